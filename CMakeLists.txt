@@ -2,21 +2,24 @@ cmake_minimum_required(VERSION 3.22)
 project(warplife VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A fast, exact Game of Life engine")
 
 option(WARPLIFE_CUDA "Build the CUDA back end if the toolkit is found" ON)
-option(WARPLIFE_VIEWER "Build the viewer" ${PROJECT_IS_TOP_LEVEL})
-option(WARPLIFE_MPI "Build warplife-mpi if MPI is found" ${PROJECT_IS_TOP_LEVEL})
-option(WARPLIFE_TESTS "Build the tests, the CUDA emulator and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WARPLIFE_PROGRAMS "Build the programs, and not only the library" ${PROJECT_IS_TOP_LEVEL})
+option(WARPLIFE_VIEWER "Build the viewer" ${WARPLIFE_PROGRAMS})
+option(WARPLIFE_MPI "Build warplife-mpi if MPI is found" ${WARPLIFE_PROGRAMS})
+option(WARPLIFE_TESTS "Build the tests, the CUDA emulator and the benchmarks" ${WARPLIFE_PROGRAMS})
+option(WARPLIFE_PYTHON "Build the Python module for Python_EXECUTABLE, which must have nanobind" OFF)
 option(WARPLIFE_WERROR "Treat warnings as errors" OFF)
 set(WARPLIFE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Embed.cmake)
 
 # Each layer is one library, which links only those below it. See docs/architecture.md.
 add_subdirectory(kernels)
 add_subdirectory(host)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(WARPLIFE_PROGRAMS)
   if(WARPLIFE_VIEWER)
     add_subdirectory(viewer)
   endif()

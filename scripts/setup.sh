@@ -8,8 +8,9 @@ source "$root/scripts/cuda.sh"
 
 declare -A packages=(
   [engine]="g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev libzstd-dev
-            libhwy-dev libtbb-dev libgmp-dev libpng-dev libgif-dev libzip-dev libmd-dev"
-  [viewer]="libglfw3-dev libglm-dev python3-glad libimgui-dev libstb-dev libgl-dev libegl-dev libopengl-dev libx11-dev
+            libhwy-dev libtbb-dev libgmp-dev libpng-dev libgif-dev libzip-dev libmd-dev libglm-dev
+            libboost-dev"
+  [viewer]="libglfw3-dev python3-glad libimgui-dev libstb-dev libgl-dev libegl-dev libopengl-dev libx11-dev
             libwayland-dev fonts-inter fonts-font-awesome libgl1-mesa-dri libglx-mesa0 libegl-mesa0"
   [mpi]="libopenmpi-dev openmpi-bin"
   [tests]="libgtest-dev libgmock-dev libbenchmark-dev libboost-context-dev golly xvfb xauth xdotool xclip openbox

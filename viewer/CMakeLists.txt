@@ -6,7 +6,6 @@ find_file(WARPLIFE_TEXT_FONT NAMES Inter-Medium.otf Inter-Medium.ttf
   PATHS /usr/share/fonts PATH_SUFFIXES opentype/inter truetype/inter REQUIRED)
 find_file(WARPLIFE_ICON_FONT NAMES fontawesome-webfont.ttf
   PATHS /usr/share/fonts PATH_SUFFIXES truetype/font-awesome REQUIRED)
-include(embed.cmake)
 
 # Generated while configuring, so that the linters find the header before anything is built.
 set(glad "${CMAKE_CURRENT_BINARY_DIR}/glad")
@@ -38,7 +37,7 @@ add_library(warplife_viewer OBJECT
   window/app.cpp
   window/monitors.cpp
   window/window.cpp)
-warplife_embed(warplife_viewer
+warplife_embed(warplife_viewer viewer/render/assets.hpp
   cover_vertex_shader render/shaders/cover.vert
   colour_fragment_shader render/shaders/colour.frag
   board_fragment_shader render/shaders/board.frag

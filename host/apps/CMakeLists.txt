@@ -1,7 +1,6 @@
 add_subdirectory(library)
 
-# As part of another project, there is only the library.
-if(PROJECT_IS_TOP_LEVEL)
+if(WARPLIFE_PROGRAMS)
   add_subdirectory(cli)
   add_subdirectory(bench)
   add_subdirectory(warplife)

@@ -7,11 +7,11 @@ add_subdirectory(request)
 add_subdirectory(search)
 add_subdirectory(timeline)
 
-# These two are libraries of their own, so that only warplife-mpi needs MPI, and only the viewer glm.
+# These two are libraries of their own, so that only warplife-mpi needs MPI, and only the programs glm.
 if(TARGET warplife_cluster)
   add_subdirectory(cluster)
 endif()
-if(WARPLIFE_VIEWER)
+if(WARPLIFE_PROGRAMS)
   add_subdirectory(session)
 endif()
 

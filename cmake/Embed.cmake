@@ -1,7 +1,7 @@
-# warplife_embed(TARGET NAME FILE ...) builds each FILE into TARGET, where `std::string_view wl::assets::NAME()` gives
-# its bytes. viewer/render/assets.hpp declares them.
-function(warplife_embed target)
-  set(code "#include \"viewer/render/assets.hpp\"\n")
+# warplife_embed(TARGET HEADER NAME FILE ...) builds each FILE into TARGET, where `std::string_view wl::assets::NAME()`
+# gives its bytes. HEADER declares those functions.
+function(warplife_embed target header)
+  set(code "#include \"${header}\"\n")
   set(files)
   while(ARGN)
     list(POP_FRONT ARGN name file)
