@@ -191,7 +191,7 @@ TEST_F(ViewerWindow, DrawsPastesCopiesAndUndoes) {
 
   desk.set_clipboard("x = 3, y = 1\n3o!");
   desk.send(at({6, 1}) + "key ctrl+v");
-  const auto preview = [&] { return desk.screenshot().at(middle_of_cell(origin, {7, 1})) == dark_theme().trail; };
+  const auto preview = [&] { return desk.screenshot().at(middle_of_cell(origin, {7, 1})) == dark_theme().paste; };
   ASSERT_TRUE(comes_to(true, preview));
   desk.send("key greater click 1");
   Cells pasted = drawn;

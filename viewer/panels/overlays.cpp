@@ -43,11 +43,11 @@ std::vector<ImU32> floating_inks(const Ui& ui, const Rule& rule) {
   const Rule& own = ui.session.frame()->rule;
   const bool themed = own.look().colours.empty();
   // Empty cells have a colour too, since a texture that is made smaller mixes them in.
-  std::vector<ImU32> inks(rule.shape().states, colour_of(themed ? ui.style.theme->trail : ui.colours.of_state(1), 0));
+  std::vector<ImU32> inks(rule.shape().states, colour_of(themed ? ui.style.theme->paste : ui.colours.of_state(1), 0));
   for (std::size_t state = 1; state < inks.size(); ++state) {
     const State carried = carried_state(rule, own, static_cast<State>(state));
     if (carried != 0)
-      inks[state] = themed ? colour_of(ui.style.theme->trail) : colour_of(ui.colours.of_state(carried), 0.8F);
+      inks[state] = themed ? colour_of(ui.style.theme->paste) : colour_of(ui.colours.of_state(carried), 0.8F);
   }
   return inks;
 }

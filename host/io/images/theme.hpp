@@ -36,7 +36,9 @@ struct Theme {
   bool dark = true;
   Rgb background;
   std::array<Rgb, 5> ramp;  ///< Evenly spaced from tone 1 to tone 255.
-  Rgb trail;                ///< Where life has just been, and where a paste will put it.
+  Rgb trail;                ///< Where life has just been.
+  Rgb paste;                ///< Cells that are about to be put on the board.
+  Rgb ghost;                ///< What the board would come to with them.
   Rgb outside;              ///< Beyond the edge of a bounded grid.
   Rgb accent;               ///< Selections, buttons and graphs.
 
