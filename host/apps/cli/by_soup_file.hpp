@@ -1,19 +1,19 @@
 #pragma once
 
-#include <cstdio>
-#include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "host/apps/cli/append_file.hpp"
 #include "host/services/search/search_checkpoint.hpp"
 
 namespace wl {
 
-/// The file of `search --by-soup`. It grows while the search goes on. A write that fails throws RunError.
+/// The file of `search --by-soup`. A write that fails throws RunError.
 class BySoupFile {
  public:
-  /// Opens and locks the file, and leaves it as it is. "-" is standard output. Throws InputError if it is in use.
-  explicit BySoupFile(std::string path);
+  /// Opens the file as AppendFile does.
+  explicit BySoupFile(std::string path) : file_(std::move(path)) {}
 
   // Call one of these two before adding lines.
 
@@ -28,11 +28,8 @@ class BySoupFile {
 
  private:
   void cut_to(const FilePrefix& prefix);
-  [[noreturn]] void fail() const;
 
-  std::string path_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
-  bool resumable_ = false;  // A regular file, opened by its name.
+  AppendFile file_;
   FilePrefix written_;
 };
 

@@ -5,20 +5,16 @@
 #include <span>
 #include <string>
 
+#include "host/apps/cli/append_file.hpp"
 #include "host/model/pattern/cell_source.hpp"
 
 namespace wl {
 
-/// The CSV of `--stats`. It grows while the run goes on, so that it can be watched and outlives a crash. A write that
-/// fails throws RunError.
+/// The CSV of `--stats`. A write that fails throws RunError.
 class StatsFile {
  public:
-  /// Opens and locks the file, and leaves it as it is. "-" is standard output. Throws InputError if it is in use.
-  /// A rule of more than two `states` has a further column for each but 0.
+  /// Opens the file as AppendFile does. A rule of more than two `states` has a further column for each but 0.
   StatsFile(std::string path, int states);
-  ~StatsFile();
-  StatsFile(const StatsFile&) = delete;
-  StatsFile& operator=(const StatsFile&) = delete;
 
   // Call one of these two before adding rows.
 
@@ -34,22 +30,16 @@ class StatsFile {
   /// Puts all rows on the disk.
   void synchronise();
   /// After a failure, the rows that the file may lack. Empty for what cannot be resumed, such as a pipe.
-  [[nodiscard]] std::string unwritten_rows() const { return resumable_ ? pending_ : ""; }
+  [[nodiscard]] std::string unwritten_rows() const { return file_.resumable() ? file_.pending() : ""; }
 
  private:
   [[nodiscard]] std::string header() const;
   void append(const BigInt& generation, const Census& census, const StateCounts& counts);
   void flush_if_due();
-  void cut_to(std::size_t bytes);
   void flush();
-  [[noreturn]] void fail() const;
 
-  std::string path_;
+  AppendFile file_;  // What is pending there is whole lines.
   int state_columns_;
-  int descriptor_ = -1;
-  bool resumable_ = false;  // A regular file, opened by its name.
-  std::string pending_;     // Whole lines.
-  std::size_t sent_ = 0;    // How much of them a failed flush wrote.
   std::chrono::steady_clock::time_point flushed_;
 };
 
