@@ -66,6 +66,15 @@ std::int64_t parse_count_between(std::string_view text, std::int64_t least, std:
   return count.get_si();
 }
 
+Option quiet_option(bool& quiet) {
+  return {"-q,--quiet", "", "Show no progress, and no summary unless as JSON",
+          [&quiet](const std::string&) { quiet = true; }};
+}
+
+void refuse_if(bool wrong, const char* message) {
+  if (wrong) throw InputError(message);
+}
+
 void add_board_options(std::vector<Option>& options, BoardRequest& request) {
   using Text = const std::string&;
   options.insert(

@@ -14,6 +14,12 @@ void add_board_options(std::vector<Option>& options, BoardRequest& request);
 /// --backend, --threads, --device, --max-memory and --simd.
 void add_backend_options(std::vector<Option>& options, BackendOptions& backend);
 
+/// --quiet, for a job that shows progress and ends with a summary.
+Option quiet_option(bool& quiet);
+
+/// Throws InputError with `message` if the options are `wrong`.
+void refuse_if(bool wrong, const char* message);
+
 /// A `read` that keeps the value as it is, and refuses an empty one, which is most often an unset shell variable.
 std::function<void(const std::string&)> store_text(std::string& target);
 

@@ -174,15 +174,11 @@ std::vector<Option> run_options(RunSettings& settings) {
        {"--frame-delay", "MS", "Milliseconds that a GIF shows each frame (default 50)",
         [&](Text text) { settings.frame_delay = std::chrono::milliseconds(parse_count_between(text, 20, 600'000)); }}});
   add_backend_options(options, settings.backend);
-  options.push_back(
-      {"-q,--quiet", "", "Show no progress, and no summary unless as JSON", [&](Text) { settings.quiet = true; }});
+  options.push_back(quiet_option(settings.quiet));
   return options;
 }
 
 void check_run_settings(const RunSettings& settings, const Console& console) {
-  const auto refuse_if = [](bool wrong, const char* message) {
-    if (wrong) throw InputError(message);
-  };
   const bool films = settings.writes(FileKind::Gif);
   refuse_if(!settings.board.has_cells(), "nothing to run: give a file, a name from 'warplife patterns', or --soup WxH");
   refuse_if(!settings.board.soup &&

@@ -102,15 +102,11 @@ std::vector<Option> search_options(SearchSettings& settings) {
   Option& backend = *std::ranges::find(options, "--backend", &Option::names);
   backend.value = "auto|cuda|cpu";
   backend.help = "What runs the soups (default auto)";
-  options.push_back(
-      {"-q,--quiet", "", "Show no progress, and no summary unless as JSON", [&](Text) { settings.quiet = true; }});
+  options.push_back(quiet_option(settings.quiet));
   return options;
 }
 
 void check_search_settings(const SearchSettings& settings, const Console& console) {
-  const auto refuse_if = [](bool wrong, const char* message) {
-    if (wrong) throw InputError(message);
-  };
   refuse_if(settings.checkpoint.empty() && !std::holds_alternative<std::monostate>(settings.checkpoint_every),
             "--checkpoint-every needs --checkpoint FILE");
   refuse_if(text::ends_with_any_case(settings.by_soup, ".gz") || text::ends_with_any_case(settings.checkpoint, ".gz"),
