@@ -12,13 +12,6 @@ namespace {
 constexpr int kMostFrames = 10'000;
 constexpr int kReachLooks = 97;  // Prime, so that the looks seldom all fall on one phase of an oscillator.
 
-BigRect box_around_both(const BigRect& a, const BigRect& b) {
-  const BigInt x = std::min(a.x, b.x);
-  const BigInt y = std::min(a.y, b.y);
-  return {x, y, std::max<BigInt>(a.x + a.width, b.x + b.width) - x,
-          std::max<BigInt>(a.y + a.height, b.y + b.height) - y};
-}
-
 }  // namespace
 
 void check_frame_count(const RunSettings& settings, const BigInt& span) {

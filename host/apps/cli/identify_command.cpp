@@ -12,9 +12,6 @@
 namespace wl {
 namespace {
 
-/// Each generation that is looked at takes about 64 bytes.
-constexpr std::int64_t kMostIdentifyGenerations = 100'000'000;
-
 struct IdentifySettings {
   BoardRequest board;
   BackendOptions backend;

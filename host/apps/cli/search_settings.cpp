@@ -8,9 +8,7 @@
 #include "host/apps/cli/board_options.hpp"
 #include "host/base/error.hpp"
 #include "host/base/output_file.hpp"
-#include "host/io/rules/rule_search.hpp"
 #include "host/model/rules/text.hpp"
-#include "host/services/census/objects.hpp"
 
 namespace wl {
 namespace {
@@ -21,15 +19,6 @@ SearchOutput parse_search_output(const std::string& path) {
     if (text::ends_with_any_case(path, ending)) return {path, format};
   }
   throw InputError(fmt::format("'{}' must end in .json, .csv, .html, or .txt for apgsearch's haul", path));
-}
-
-Rule open_search_rule(const SearchSettings& settings) {
-  const auto [rule, grid] = open_rule(settings.rule, {.folders = settings.rule_folders});
-  if (grid && grid->bounded()) {
-    throw InputError(fmt::format("soups are searched on the infinite plane; leave '{}' out of --rule", grid->suffix()));
-  }
-  check_census_rule(rule);
-  return rule;
 }
 
 void check_same_search(const SearchSubject& asked, const SearchSubject& saved, const std::string& checkpoint) {
@@ -58,7 +47,7 @@ bool SearchSettings::takes_standard_output() const { return named_descriptor(by_
 
 SearchSubject SearchSettings::subject(const SearchSubject* saved) const {
   SearchSubject asked = saved != nullptr ? *saved : SearchSubject{.series = {random_root(), parse_symmetry("C1")}};
-  if (!rule.empty()) asked.rule = open_search_rule(*this);
+  if (!rule.empty()) asked.rule = open_search_rule(rule, rule_folders);
   if (symmetry) asked.series.symmetry = *symmetry;
   if (!root.empty()) asked.series.root = root;
   if (first) asked.first = *first;

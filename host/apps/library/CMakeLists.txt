@@ -1,6 +1,7 @@
 # libwarplife.so holds the whole engine and the CUDA runtime, and shows only what host/include declares. Its users
 # need no more than GMP.
-add_library(warplife_library SHARED simulation.cpp translate.cpp)
+add_library(warplife_library SHARED
+  analysis.cpp bulk_cells.cpp output.cpp simulation.cpp simulation_state.cpp soup_search.cpp translate.cpp)
 add_library(warplife::warplife ALIAS warplife_library)
 set_target_properties(warplife_library PROPERTIES
   OUTPUT_NAME warplife EXPORT_NAME warplife VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}

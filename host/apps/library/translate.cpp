@@ -1,5 +1,8 @@
 #include "host/apps/library/translate.hpp"
 
+#include <fmt/format.h>
+
+#include "host/base/memory.hpp"
 #include "host/model/rules/look.hpp"
 
 namespace warplife {
@@ -20,6 +23,15 @@ wl::BackendKind backend_kind(Backend backend) {
 }
 
 }  // namespace
+
+void check_result_fits(const Integer& bytes, std::string_view result, std::string_view advice) {
+  // Reading the limits takes longer than filling a small result.
+  if (bytes <= 1 << 24) return;
+  if (const wl::MemoryRoom room = wl::memory_room(); bytes > room.bytes) {
+    throw wl::LimitError(fmt::format("{} needs {}, and the {} leaves {}; {}", result, wl::format_bytes(bytes.get_d()),
+                                     room.limit, wl::format_bytes(static_cast<double>(room.bytes)), advice));
+  }
+}
 
 wl::BackendOptions backend_options(const Options& options) {
   if (options.threads < 0) throw wl::InputError("the number of threads must be 0 or more");

@@ -22,6 +22,9 @@ auto with_public_errors(const auto& work) {
   }
 }
 
+/// Throws LimitError, with the `advice`, if memory has no room for a result of so many bytes.
+void check_result_fits(const Integer& bytes, std::string_view result, std::string_view advice);
+
 wl::BackendOptions backend_options(const Options& options);
 wl::PictureRequest picture_request(const PaintOptions& options);
 

@@ -1,4 +1,7 @@
 // warplife, a fast, exact Game of Life engine. This is the library's whole interface; docs/library.md is its guide.
+//
+// Programs that were built against an earlier release pass these structs by reference. So a released struct never
+// gains a member, and a released function never gains an argument or an overload: what is new gets a new name.
 #pragma once
 
 #include <gmpxx.h>
@@ -9,9 +12,11 @@
 #include <filesystem>
 #include <functional>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <optional>
 #include <ranges>
+#include <span>
 #include <stdexcept>
 #include <stop_token>
 #include <string>
@@ -119,6 +124,135 @@ struct StateStyle {
   friend bool operator==(const StateStyle&, const StateStyle&) = default;
 };
 
+struct Cell {
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  std::uint8_t state = 1;
+
+  friend bool operator==(const Cell&, const Cell&) = default;
+};
+
+/// The bytes of an array of states that covers `region`. Throws PastLimit if memory cannot hold one, so call it before
+/// making the array.
+WARPLIFE_API std::size_t array_size(const Box& region);
+
+/// As seen on a screen, where y grows downward.
+enum class Orientation : std::uint8_t {
+  Unchanged,
+  Clockwise,
+  HalfTurn,
+  Anticlockwise,
+  FlipLeftRight,
+  FlipTopBottom,
+  Transpose,      ///< x and y change places.
+  AntiTranspose,  ///< The flip in the other diagonal.
+};
+
+struct Placement {
+  std::int64_t x = 0;  ///< Where the top-left corner of the pattern's bounding box goes, once it is turned.
+  std::int64_t y = 0;
+  Orientation orientation = Orientation::Unchanged;
+  bool replace = false;  ///< Whether the pattern's dead cells, within that box, kill those under them.
+};
+
+/// What a pattern is, as `warplife identify` says.
+struct Identity {
+  enum class Kind : std::uint8_t { Unknown, Dies, StillLife, Oscillator, Spaceship };
+
+  Kind kind = Kind::Unknown;
+  /// How many generations pass before it is periodic or dead. For Unknown, how many were looked at.
+  std::int64_t preperiod = 0;
+  std::int64_t period = 0;  ///< 0 for Unknown and Dies.
+  std::int64_t dx = 0;      ///< How far it moves in a period.
+  std::int64_t dy = 0;
+  std::uint64_t min_population = 0;  ///< Over a period.
+  std::uint64_t max_population = 0;
+  std::string apgcode{};      ///< Empty for Unknown, and where no apgcode can describe it.
+  std::string speed{};        ///< As in "c/4 diagonal". Empty but for a spaceship.
+  std::string description{};  ///< One line for people.
+};
+
+/// From `generation` on, a pattern is only oscillating ash, and spaceships that will never meet anything.
+struct Settling {
+  Integer generation{};
+  Integer period{};        ///< Of what stays, or of the spaceships if nothing does. 1 if everything has died.
+  Integer escaping{};      ///< How many of the live cells belong to spaceships that fly off.
+  bool or_before = false;  ///< It was settled when the wait began, and that was not generation 0.
+};
+
+/// All the objects with one apgcode.
+struct ObjectCount {
+  std::string apgcode{};
+  std::string name{};  ///< The common one, or empty.
+  std::uint64_t count = 0;
+};
+
+/// The objects of a board, as `warplife census` lists them.
+struct ObjectCensus {
+  enum class Outcome : std::uint8_t {
+    Now,        ///< The board was counted as it is.
+    Settled,    ///< `generation` is the first settled one.
+    Growing,    ///< There is a `yl` or `zz_` code, and what had been left behind by `generation`.
+    Exploded,   ///< It spreads as chaos. There are no objects.
+    Unsettled,  ///< The objects are those of the board at the bound.
+    Cancelled,  ///< There are no objects.
+  };
+
+  Outcome outcome = Outcome::Now;
+  Integer generation{};
+  bool or_before = false;              ///< It may have settled sooner.
+  std::vector<ObjectCount> objects{};  ///< The most common first.
+  std::uint64_t unidentified_clusters = 0;
+  std::uint64_t unidentified_population = 0;
+};
+
+struct Animation {
+  int frames = 100;       ///< From 1 to 10,000. The first shows the present.
+  Integer step = 1;       ///< Generations from one to the next.
+  int milliseconds = 50;  ///< That each is shown.
+};
+
+/// Which of apgsearch's soups to run, and on what. As the flags of `warplife search`.
+struct Search {
+  std::uint64_t soups = 0;
+  std::string root{};  ///< Empty: a new random one.
+  std::uint64_t first = 0;
+  std::string symmetry = "C1";
+  std::string rule = "B3/S23";
+  std::vector<std::filesystem::path> rule_folders{};
+  bool allow_explosive = false;  ///< Otherwise a rule whose first soups explode is refused, as PastLimit.
+  Backend backend = Backend::Auto;
+  int threads = 0;
+  std::optional<int> device{};
+};
+
+/// How often a search saw something.
+struct Sightings {
+  std::uint64_t count = 0;
+  std::vector<std::uint64_t> soups{};  ///< The numbers of the first few that had it.
+
+  friend bool operator==(const Sightings&, const Sightings&) = default;
+};
+
+struct SearchResult {
+  std::string root{};  ///< A soup's id is this and then its number.
+  std::string rule{};
+  std::string symmetry{};
+  std::uint64_t first = 0;
+  std::uint64_t soups = 0;  ///< From `first` on, with no gap. Fewer than were asked for if it was cancelled.
+  double seconds = 0;
+  std::map<std::string, Sightings> census{};   ///< By apgcode.
+  std::map<std::string, std::string> names{};  ///< The common names of those that have one.
+  std::uint64_t unlisted_objects = 0;          ///< Of kinds beyond the million that the census holds.
+  Sightings unsettled{};                       ///< These soups add nothing to the census.
+};
+
+/// Runs soups to their end, and counts the objects that they leave. `control.progress` is given the soups done.
+WARPLIFE_API SearchResult search(const Search& request, const Control& control = {});
+
+/// The names that `Simulation::open` knows.
+WARPLIFE_API std::vector<std::string> builtin_patterns();
+
 class Generations;
 struct Loader;
 
@@ -133,6 +267,15 @@ class WARPLIFE_API Simulation {
   /// From what a pattern file could hold.
   static Simulation parse(std::string_view text, const Options& options = {});
   static Simulation soup(const Soup& soup, const Options& options = {});
+  /// A soup of apgsearch, or of `search`.
+  static Simulation from_soup_id(const std::string& id, const std::string& symmetry = "C1",
+                                 const Options& options = {});
+  /// From `width` x `height` states, row by row from the top. They are centred as a soup is, and a grid with no size
+  /// takes theirs. Throws for a state that the rule lacks, and for a grid that is too small.
+  static Simulation from_states(std::span<const std::uint8_t> states, std::int64_t width, std::int64_t height,
+                                const Options& options = {});
+  /// An independent simulation with the same board and options, whose history begins now.
+  [[nodiscard]] Simulation copy() const;
 
   Simulation(Simulation&&) noexcept;
   Simulation& operator=(Simulation&&) noexcept;
@@ -148,6 +291,24 @@ class WARPLIFE_API Simulation {
   /// As `set`. Also throws unless `state` is from 0 to `states() - 1`.
   void set_state(std::int64_t x, std::int64_t y, int state);
 
+  // Many cells at once. These reach as far as `get` and `set` do. An edit that is refused as BadInput changes nothing;
+  // one that runs out of memory may be partly made.
+
+  /// A bounded grid whole, or else the bounding box, which has no size when nothing lives.
+  [[nodiscard]] Box extent() const;
+  /// Fills `states`, of `array_size(region)`, row by row from the top.
+  void read_states(const Box& region, std::span<std::uint8_t> states) const;
+  /// Replaces all the cells of `region`, which must lie within the grid.
+  void write_states(const Box& region, std::span<const std::uint8_t> states);
+  /// Row by row from the top, within `region` if there is one. Throws PastLimit if memory cannot hold them.
+  [[nodiscard]] std::vector<Cell> live_cells(const std::optional<Box>& region = {}) const;
+  /// Gives each cell its state, which may be 0.
+  void set_cells(std::span<const Cell> cells);
+  void clear(const Box& region);
+  /// Adds the cells of `pattern`, which may be this simulation, in the states that they have there. Throws if they
+  /// would leave the grid, or have a state that this rule lacks.
+  void place(const Simulation& pattern, const Placement& placement = {});
+
   /// Advances by `generations`, 0 or more. Returns false if it was cancelled first, at some whole generation.
   bool advance(const Integer& generations, const Control& control = {});
   /// Goes forward or back, with every edit repeated at its generation. Returns false if it was cancelled first; a
@@ -156,6 +317,22 @@ class WARPLIFE_API Simulation {
   /// The census now and after every `step` generations, without end. The simulation must outlive the range, and
   /// not be moved from.
   [[nodiscard]] Generations generations(const Integer& step = 1) &;
+
+  /// The population now, and after each of `steps` steps of `step` generations. If it is cancelled there are fewer, and
+  /// the simulation is at the last of them or within the next step.
+  std::vector<Integer> populations(std::uint64_t steps, const Integer& step = 1, const Control& control = {});
+  /// Goes to the first settled generation, as `warplife run --until-stable` does, and discards any history after it.
+  /// Absent if it was cancelled, or had not been seen to settle within `generations` more.
+  std::optional<Settling> run_until_stable(const std::optional<Integer>& generations = {}, const Control& control = {});
+
+  // The next three work on a copy of the board, whose generation `control.progress` is given.
+
+  /// Waits up to `generations`, 100 million at most, for a repeat. Unknown if it is cancelled.
+  [[nodiscard]] Identity identify(std::int64_t generations = 20'000, const Control& control = {}) const;
+  /// The objects of the board as it is. The rule must have two states and range 1, and the grid be a plane or a torus.
+  [[nodiscard]] ObjectCensus objects(const Control& control = {}) const;
+  /// The objects that it leaves when it has settled, within `generations` more.
+  [[nodiscard]] ObjectCensus final_objects(const Integer& generations = 1'000'000, const Control& control = {}) const;
 
   [[nodiscard]] Integer generation() const;
   [[nodiscard]] Census census() const;
@@ -172,6 +349,17 @@ class WARPLIFE_API Simulation {
   /// What holds the board now; never Auto.
   [[nodiscard]] Backend backend() const;
 
+  /// The pattern's name, from its file. May be empty.
+  [[nodiscard]] std::string name() const;
+
+  /// The bytes of a .wlife checkpoint, which `parse` reads in this and every later release.
+  [[nodiscard]] std::string checkpoint() const;
+  /// The bytes of a PNG file.
+  [[nodiscard]] std::string png(const PaintOptions& options = {}) const;
+  /// The bytes of a looping GIF of the coming generations, which are run on a copy. With no region it shows all that
+  /// lives in any frame. Empty if it is cancelled.
+  [[nodiscard]] std::string gif(const Animation& animation, const PaintOptions& options = {},
+                                const Control& control = {}) const;
   /// The text of an RLE file, with the rule, position and generation.
   [[nodiscard]] std::string rle() const;
   [[nodiscard]] Image paint(const PaintOptions& options = {}) const;
@@ -200,6 +388,10 @@ struct WARPLIFE_API Loader {
   [[nodiscard]] Simulation open(const std::string& pattern, const Options& options = {}) const;
   [[nodiscard]] Simulation parse(std::string_view text, const Options& options = {}) const;
   [[nodiscard]] Simulation soup(const Soup& soup, const Options& options = {}) const;
+  [[nodiscard]] Simulation from_soup_id(const std::string& id, const std::string& symmetry = "C1",
+                                        const Options& options = {}) const;
+  [[nodiscard]] Simulation from_states(std::span<const std::uint8_t> states, std::int64_t width, std::int64_t height,
+                                       const Options& options = {}) const;
 };
 
 /// A lazy input range. The simulation advances when an element is read, so after a loop it is at the last generation

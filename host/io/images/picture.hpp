@@ -30,6 +30,8 @@ struct Framing {
 /// Throws InputError for an empty region or size, and LimitError past kMaxPictureSide.
 Framing frame_region(const BigRect& region, std::optional<PictureSize> size = std::nullopt);
 
+BigRect box_around_both(const BigRect& a, const BigRect& b);
+
 /// What a picture shows unless told otherwise: the live cells with a margin, within the grid.
 BigRect default_region(const Census& census, const Grid& grid);
 

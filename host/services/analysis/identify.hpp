@@ -11,6 +11,8 @@ namespace wl {
 
 /// How long `identify` should wait for a repeat unless the user says otherwise.
 inline constexpr std::int64_t kDefaultIdentifyGenerations = 20'000;
+/// Each generation that is looked at takes about 64 bytes.
+inline constexpr std::int64_t kMostIdentifyGenerations = 100'000'000;
 
 struct Identity {
   enum class Kind : std::uint8_t { Unknown, Dies, StillLife, Oscillator, Spaceship };

@@ -5,6 +5,8 @@
 #include <random>
 
 #include "host/base/error.hpp"
+#include "host/io/rules/rule_search.hpp"
+#include "host/services/census/objects.hpp"
 
 namespace wl {
 namespace {
@@ -20,6 +22,16 @@ std::string shell_option(std::string_view name, const std::string& value) {
 }
 
 }  // namespace
+
+Rule open_search_rule(const std::string& text, const std::vector<std::string>& rule_folders) {
+  const auto [rule, grid] = open_rule(text, {.folders = rule_folders});
+  if (grid && grid->bounded()) {
+    throw InputError(
+        fmt::format("soups are searched on the infinite plane; leave '{}' out of the rule", grid->suffix()));
+  }
+  check_census_rule(rule);
+  return rule;
+}
 
 std::string random_root() {
   constexpr std::string_view kCharacters = "abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789";

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "host/model/pattern/soup_id.hpp"
 #include "host/model/rules/rule.hpp"
@@ -20,6 +21,9 @@ struct SearchSubject {
   SoupSeries series;
   std::uint64_t first = 0;
 };
+
+/// As `open_rule`. Throws InputError unless its soups can be searched.
+Rule open_search_rule(const std::string& text, const std::vector<std::string>& rule_folders);
 
 /// A new root, of the form that apgsearch makes.
 std::string random_root();

@@ -7,28 +7,10 @@
 
 #include "host/base/error.hpp"
 #include "host/base/memory.hpp"
+#include "host/model/pattern/reflection.hpp"
 
 namespace wl {
 namespace {
-
-/// Swaps x and y, by exchanging ever smaller squares across the diagonal.
-void mirror_diagonally(Block& block) {
-  std::swap(block.corner.x, block.corner.y);
-  std::uint64_t low = 0xFFFFFFFF;
-  for (int half = kBlockSide / 2; half != 0; half /= 2, low ^= low << half) {
-    for (int row = 0; row < kBlockSide; ++row) {
-      if ((row & half) != 0) continue;
-      const std::uint64_t differ = ((block.rows[row] >> half) ^ block.rows[row + half]) & low;
-      block.rows[row] ^= differ << half;
-      block.rows[row + half] ^= differ;
-    }
-  }
-}
-
-void mirror_top_bottom(Block& block, std::int64_t height) {
-  std::reverse(block.rows.begin(), block.rows.end());
-  block.corner.y = height - kBlockSide - block.corner.y;
-}
 
 /// `cells` are some of the live ones in a row.
 State lowest_state_among(Stack stack, int row, std::uint64_t cells) {
@@ -67,18 +49,11 @@ Clip Clip::cut_from(const CellSource& source, const Rect& region, std::uint64_t 
 }
 
 Clip Clip::turned(Turn turn) const {
+  const Reflections reflections{.transpose = turn == Turn::Clockwise || turn == Turn::Anticlockwise,
+                                .left_right = turn == Turn::Clockwise || turn == Turn::FlipLeftRight,
+                                .top_bottom = turn == Turn::Anticlockwise || turn == Turn::FlipTopBottom};
   const Rect room = turned_region({0, 0, width, height}, turn);
-  Clip result{{}, room.width(), room.height()};
-  // Each turn is one flip from top to bottom, with a mirror in the diagonal before it, after it, both or neither.
-  const bool before = turn == Turn::Anticlockwise || turn == Turn::FlipLeftRight;
-  const bool after = turn == Turn::Clockwise || turn == Turn::FlipLeftRight;
-  for_each_block(cells, Rect::everything(), [&](Block block) {
-    if (before) mirror_diagonally(block);
-    mirror_top_bottom(block, before ? width : height);
-    if (after) mirror_diagonally(block);
-    result.cells.add(block);
-  });
-  return result;
+  return {reflected_cells(cells, {0, 0, width, height}, reflections, {}), room.width(), room.height()};
 }
 
 Rect Clip::centred_on(Point cell, const Rect& room) const {

@@ -5,6 +5,7 @@
 #include <thread>
 #include <warplife/warplife.hpp>
 
+#include "tests/apps/library/thrown_kind.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/reference.hpp"
 
@@ -17,18 +18,10 @@ template <class Owner>
 concept HasGenerations = requires { std::declval<Owner>().generations(); };
 static_assert(HasGenerations<Simulation&> && !HasGenerations<Simulation>, "the range of a temporary would dangle");
 
-std::optional<Error::Kind> thrown_kind(const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    return error.kind();
-  }
-  return std::nullopt;
-}
-
 // Programs built against an earlier release pass these by reference, and may take the addresses of these functions.
 static_assert(sizeof(Options) == 2 * sizeof(std::string) + 32 + sizeof(Options::warn));
 static_assert(sizeof(Census) == 2 * sizeof(Integer) + sizeof(std::optional<Box>));
+static_assert(sizeof(PaintOptions) == 8 + sizeof(std::optional<Box>) + sizeof(std::string));
 static_assert(requires { std::tuple(&Simulation::open, &Simulation::parse, &Simulation::get, &Simulation::set); });
 
 TEST(Library, EditsOfStatesMatchTheReferenceAlsoInThePast) {
