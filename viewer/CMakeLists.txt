@@ -36,7 +36,8 @@ add_library(warplife_viewer OBJECT
   render/texture_target.cpp
   window/app.cpp
   window/monitors.cpp
-  window/window.cpp)
+  window/window.cpp
+  panels/thumbnails.cpp)
 warplife_embed(warplife_viewer viewer/render/assets.hpp
   cover_vertex_shader render/shaders/cover.vert
   colour_fragment_shader render/shaders/colour.frag

@@ -24,5 +24,7 @@ add_library(warplife_session STATIC
   speed.cpp
   trails.cpp
   trends.cpp
-  frame_painter.cpp)
+  frame_painter.cpp
+  shading.cpp
+  thumbnail.cpp)
 target_link_libraries(warplife_session PUBLIC warplife_services glm::glm)

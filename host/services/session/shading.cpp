@@ -1,0 +1,94 @@
+#include "host/services/session/shading.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/io/images/state_colours.hpp"
+
+namespace wl {
+namespace {
+
+double density_of_shade(Shade shade, int states) {
+  return static_cast<double>(states > 2 ? share_of_shade(shade) : shade) / kFullShade;
+}
+
+/// From 0 at `from` to 1 at `to`.
+double share_between(double from, double to, double value) {
+  return std::clamp((value - from) / (to - from), 0.0, 1.0);
+}
+
+}  // namespace
+
+double Shading::slope() const { return (brightest - dimmest) / std::log2(dense / sparse); }
+
+double Shading::strength(double density) const {
+  return std::clamp(dimmest + slope() * std::log2(density / sparse), dimmest, 1.0);
+}
+
+Tone Shading::tone(Shade shade, int states) const {
+  if (shade == 0) return 0;
+  const int tones = tone_of_state(1, states);
+  const int step = std::max(1, static_cast<int>(std::lround(tones * strength(density_of_shade(shade, states)))));
+  return static_cast<Tone>((states > 2 ? state_of_shade(shade) - 1 : 0) * tones + step);
+}
+
+Shading fit_shading(std::span<const Shade> samples, int level, int states, double share_of_view) {
+  const auto live = static_cast<double>(samples.size() - std::ranges::count(samples, Shade{0}));
+  const double cover = live == 0 ? 0 : share_of_view * live / static_cast<double>(samples.size());
+  if (level == 0) {
+    // Single cells keep their own colours, unless a multitude of them would glare.
+    const double crowding = states > 2 ? 0 : share_between(0.08, 0.2, cover) * share_between(500, 2000, live);
+    const double strength = std::lerp(1, 0.66, crowding);
+    return {.dimmest = strength, .brightest = strength};
+  }
+
+  // In octaves of density. The mean and the deviation move smoothly with the view, which percentiles do not.
+  double sum = 0;
+  double squares = 0;
+  for (const Shade shade : samples) {
+    if (shade == 0) continue;
+    const double octave = std::log2(static_cast<float>(density_of_shade(shade, states)));
+    sum += octave;
+    squares += octave * octave;
+  }
+  constexpr double kDeviations = 2;
+  constexpr double kLeastSpan = 0.25;  // Keeps an even field from being drawn as loud noise.
+  const double mean = sum / std::max(live, 1.0);
+  const double deviation = std::sqrt(std::max(squares / std::max(live, 1.0) - mean * mean, 0.0));
+  const double reach = std::max(kDeviations * deviation, kLeastSpan / 2);
+
+  // A few samples say little, so they only nudge the range in which Life usually lies, from thin ash to fresh soup.
+  constexpr double kSamplesToTrust = 40;
+  const double trust = live / (live + kSamplesToTrust);
+  const double lone_cell = std::max(-2.0 * level, states > 2 ? -8.0 : -16.0);
+  const double low = std::clamp(std::lerp(std::log2(0.01), mean - reach, trust), lone_cell, -kLeastSpan);
+  const double high = std::clamp(std::lerp(std::log2(0.4), mean + reach, trust), low + kLeastSpan, 0.0);
+
+  const double crowding = share_between(0.02, 0.16, cover);
+  return {.sparse = std::exp2(low),
+          .dense = std::exp2(high),
+          .dimmest = std::lerp(0.32, 0.08, crowding),
+          .brightest = std::lerp(0.92, states > 2 ? 0.8 : 0.56, crowding)};
+}
+
+Shading steadied_shading(const Shading& last, const Shading& fitted) {
+  constexpr double kSlack = 0.08;
+  const double ratio = std::pow(fitted.dense / fitted.sparse, kSlack);
+  const auto density = [ratio](double was, double wanted) { return std::clamp(was, wanted / ratio, wanted * ratio); };
+  const auto strength = [](double was, double wanted) {
+    return wanted == 1 ? 1 : std::clamp(was, wanted - kSlack / 2, wanted + kSlack / 2);
+  };
+  return {density(last.sparse, fitted.sparse), density(last.dense, fitted.dense),
+          strength(last.dimmest, fitted.dimmest), strength(last.brightest, fitted.brightest)};
+}
+
+std::vector<int> rows_to_fit(int top, int bottom) {
+  constexpr int kMostRows = 40;
+  const int height = std::max(bottom - top, 0);
+  const int count = std::min(height, kMostRows);
+  std::vector<int> rows(count);
+  for (int row = 0; row < count; ++row) rows[row] = top + (2 * row + 1) * height / (2 * count);
+  return rows;
+}
+
+}  // namespace wl

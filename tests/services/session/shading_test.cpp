@@ -1,0 +1,80 @@
+#include "host/services/session/shading.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+
+#include "host/io/images/state_colours.hpp"
+
+namespace wl {
+namespace {
+
+std::vector<Shade> random_samples(double density, int level, unsigned seed = 1) {
+  std::mt19937 random(seed);
+  std::binomial_distribution<int> count(1 << (2 * level), density);
+  std::vector<Shade> samples(4000);
+  for (Shade& sample : samples) sample = shade_of(count(random), level);
+  return samples;
+}
+
+TEST(FittedShading, ASoupOfAnyDensityIsNeitherFlatNorGlaring) {
+  for (const int level : {3, 5}) {
+    for (const double density : {0.03, 0.15, 0.5}) {
+      std::vector<Shade> samples = random_samples(density, level);
+      const Shading shading = fit_shading(samples, level, 2);
+      std::erase(samples, 0);
+      std::ranges::sort(samples);
+      const int low = shading.tone(samples[samples.size() / 20], 2);
+      const int high = shading.tone(samples[samples.size() * 19 / 20], 2);
+      EXPECT_GT(high - low, 50) << density << " at level " << level;
+      EXPECT_LT(high, 165) << density << " at level " << level;
+      EXPECT_LT(shading.sparse, density);
+      EXPECT_GT(shading.dense, density);
+    }
+  }
+}
+
+TEST(FittedShading, SingleCellsAreDimmedOnlyInACrowd) {
+  EXPECT_LT(fit_shading(random_samples(0.5, 0), 0, 2).tone(kFullShade, 2), 180);
+  EXPECT_EQ(fit_shading(random_samples(0.03, 0), 0, 2).tone(kFullShade, 2), 255);
+  EXPECT_EQ(fit_shading(std::vector<Shade>(100, kFullShade), 0, 2).tone(kFullShade, 2), 255);
+  const Shade wire = state_shade(kFullShade, 3);
+  EXPECT_EQ(fit_shading(std::vector<Shade>(4000, wire), 0, 4).tone(wire, 4), tone_of_state(3, 4));
+}
+
+TEST(FittedShading, LifeIsAlwaysVisibleAndKeepsItsState) {
+  for (const int level : {1, 4, 9, 5000}) {
+    for (const Shade shade : {Shade{0}, Shade{1}, Shade{300}, kFullShade}) {
+      const Shading shading = fit_shading(std::vector<Shade>(4000, shade), level, 2);
+      EXPECT_EQ(shading.tone(0, 2), 0);
+      EXPECT_GE(shading.tone(1, 2), 20);
+      EXPECT_GT(shading.tone(kFullShade, 2), shading.tone(1, 2));
+      const Shading coloured = fit_shading(std::vector<Shade>(4000, state_shade(shade, 2)), level, 4);
+      EXPECT_GT(coloured.tone(state_shade(1, 2), 4), tone_of_state(1, 4));
+      EXPECT_LE(coloured.tone(state_shade(kFullShade, 2), 4), tone_of_state(2, 4));
+    }
+  }
+}
+
+TEST(FittedShading, IgnoresSmallChangesAndFollowsLargeOnesAtOnce) {
+  const Shading ash = fit_shading(random_samples(0.03, 5), 5, 2);
+  const Shading other_ash = fit_shading(random_samples(0.03, 5, 2), 5, 2);
+  ASSERT_NE(ash, other_ash);
+  EXPECT_EQ(steadied_shading(ash, other_ash), ash);
+  const Shading followed = steadied_shading(fit_shading(random_samples(0.5, 5), 5, 2), ash);
+  EXPECT_LT(followed.sparse, 0.03);
+  EXPECT_LT(followed.dense, 0.06);
+}
+
+TEST(FittedShading, RowsAreSpreadOverTheLife) {
+  EXPECT_EQ(rows_to_fit(5, 8), (std::vector{5, 6, 7}));
+  EXPECT_TRUE(rows_to_fit(8, 5).empty());
+  const std::vector<int> rows = rows_to_fit(100, 1100);
+  EXPECT_LE(rows.size(), 64U);
+  EXPECT_NEAR(rows.front(), 110, 10);
+  EXPECT_NEAR(rows.back(), 1089, 10);
+}
+
+}  // namespace
+}  // namespace wl
