@@ -31,6 +31,8 @@ add_library(warplife_cli STATIC
   team.cpp
   version.cpp
   view_command.cpp
-  append_file.cpp)
+  append_file.cpp
+  intervals.cpp
+  time_limit.cpp)
 target_link_libraries(warplife_cli PUBLIC warplife_services PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(warplife_cli PRIVATE WARPLIFE_VERSION="${PROJECT_VERSION}")

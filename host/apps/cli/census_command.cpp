@@ -134,7 +134,7 @@ int carry_out_census(const CensusSettings& settings, const Console& console) {
   const auto start = std::chrono::steady_clock::now();
   CensusReport report{.now = settings.now, .rule = rule_string(board->rule(), board->grid())};
   {
-    const ProgressBar bar(console, *board, std::nullopt);
+    const ProgressBar bar(console, *board);
     report.result = take_census(*board, settings, interrupts.token());
   }
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -14,10 +14,11 @@ constexpr int kReachLooks = 97;  // Prime, so that the looks seldom all fall on 
 
 }  // namespace
 
-void check_frame_count(const RunSettings& settings, const BigInt& span) {
-  if (const BigInt frames = span / settings.every.value_or(1); frames > kMostFrames) {
+void check_frame_count(const RunSettings& settings, const BigInt& start, const BigInt& target) {
+  if (const BigInt frames = settings.sampling().count(start, target); frames > kMostFrames) {
     throw LimitError(fmt::format("the GIF would have {} frames, and the limit is {}; try --every {}",
-                                 with_separators(frames), with_separators(kMostFrames), BigInt(span / 200).get_str()));
+                                 with_separators(frames), with_separators(kMostFrames),
+                                 BigInt((target - start) / 200).get_str()));
   }
 }
 

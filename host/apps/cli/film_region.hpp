@@ -7,8 +7,8 @@
 
 namespace wl {
 
-/// Throws LimitError if a GIF of `span` generations would have too many frames.
-void check_frame_count(const RunSettings& settings, const BigInt& span);
+/// Throws LimitError if a GIF from generation `start` to `target` would have too many frames.
+void check_frame_count(const RunSettings& settings, const BigInt& start, const BigInt& target);
 
 /// The region, if it is known before the run: the user has chosen it, or a soup fills the grid.
 std::optional<BigRect> known_film_region(const RunSettings& settings, const BoardPlan& plan);

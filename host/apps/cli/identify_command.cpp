@@ -59,7 +59,7 @@ int carry_out_identify(const IdentifySettings& settings, const Console& console)
   const std::unique_ptr<Backend> board = open_planned_board(plan, settings.backend);
   const InterruptWatch interrupts;
   const Identity identity = [&] {
-    const ProgressBar bar(console, *board, std::nullopt);
+    const ProgressBar bar(console, *board);
     return identify(*board, settings.generations, interrupts.token());
   }();
   const std::string rule = rule_string(board->rule(), board->grid());

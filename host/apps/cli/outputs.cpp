@@ -43,7 +43,7 @@ Outputs::Outputs(const RunSettings& settings, Team& team, const Console& console
               .stop = std::move(stop)} {
   if (film_region) film_framing_ = frame_region(*film_region, settings.picture.size);
   const BigInt& start = plan.pattern.generation;
-  const BigInt past_sample = start % settings.every.value_or(1);
+  const BigInt past_sample = start - settings.sampling().latest(start);
   team_.lead([&] {
     for (const std::string& path : settings.outputs) {
       if (film_framing_ && file_kind(path) == FileKind::Gif) films_.emplace_back(path, film_framing_->size, settings);
@@ -63,7 +63,7 @@ void Outputs::open_stats(const BoardPlan& plan) {
   const BigInt& start = plan.pattern.generation;
   const std::optional<BigInt> last = stats_->resume(start, job_.inherited_rows());
   continues_rows_ = last.has_value();
-  if (last && next_multiple(*last, settings_.every.value_or(1)) < start) {
+  if (last && settings_.sampling().next(*last).value_or(start) < start) {
     console_.warn(fmt::format("{} has no rows after generation {}, and the run goes on from {}", settings_.stats,
                               with_separators(*last), with_separators(start)));
   }
@@ -72,12 +72,13 @@ void Outputs::open_stats(const BoardPlan& plan) {
 bool Outputs::wants_samples() const { return film_framing_ || !settings_.stats.empty() || !settings_.snapshot.empty(); }
 
 bool Outputs::wants_only_censuses(const Backend& board) const {
-  return !settings_.stats.empty() && !film_framing_ && settings_.snapshot.empty() && board.shape().states == 2;
+  return !settings_.stats.empty() && !film_framing_ && settings_.snapshot.empty() && board.shape().states == 2 &&
+         settings_.sampling().step() != nullptr;
 }
 
 void Outputs::add_rows(const Backend& board, const BigInt& first, std::span<const Census> censuses) {
   if (censuses.empty()) return;
-  const BigInt step = settings_.every.value_or(1);
+  const BigInt step = *settings_.sampling().step();
   row_ = first + step * (censuses.size() - 1);
   try {
     team_.lead([&] { stats_->add(first, step, censuses); });
@@ -144,13 +145,15 @@ void Outputs::save_checkpoint(const Backend& board) {
   checkpointed_ = generation;
 }
 
-std::vector<std::string> Outputs::finish(const Backend& board, bool whole_run, WriteFailures& failures) {
+std::vector<std::string> Outputs::finish(const Backend& board, Outcome outcome, WriteFailures& failures) {
   failures.attempt([&] { checkpoint(board); });
   std::vector<std::string> written;
+  const bool whole_run = outcome == Outcome::Finished;
+  if (!whole_run && outcome != Outcome::OutOfTime) return written;
   try {
     for (const std::string& path : settings_.outputs) {
       const bool is_film = file_kind(path) == FileKind::Gif;
-      if (!whole_run || (is_film && !film_framing_)) continue;
+      if (is_film && !(whole_run && film_framing_)) continue;
       failures.attempt([&] {
         is_film ? finish_film(path) : save(board, path);
         written.push_back(path);

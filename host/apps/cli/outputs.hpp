@@ -10,6 +10,7 @@
 #include "host/apps/cli/job_state.hpp"
 #include "host/apps/cli/run_settings.hpp"
 #include "host/apps/cli/stats_file.hpp"
+#include "host/apps/cli/summary.hpp"
 #include "host/apps/cli/team.hpp"
 #include "host/base/output_file.hpp"
 #include "host/io/images/gif.hpp"
@@ -42,7 +43,7 @@ class Outputs {
 
   /// Whether `sample` has anything to do.
   [[nodiscard]] bool wants_samples() const;
-  /// Whether a census is all that a sample of this board needs.
+  /// Whether a census is all that a sample of this board needs, and the samples are evenly spaced.
   [[nodiscard]] bool wants_only_censuses(const Backend& board) const;
   /// Writes the rows of the samples from generation `first` on, which `board` has passed. Fails as `sample` does.
   void add_rows(const Backend& board, const BigInt& first, std::span<const Census> censuses);
@@ -53,9 +54,9 @@ class Outputs {
   /// uninterrupted run would have none.
   void sample_first(const Backend& board);
   void checkpoint(const Backend& board);
-  /// Writes the last checkpoint, and after a whole run the files of `--output`, which otherwise stay as they were.
+  /// Writes the last checkpoint, and the files of `--output` that the `outcome` allows. The others stay as they were.
   /// Returns those that it has written.
-  std::vector<std::string> finish(const Backend& board, bool whole_run, WriteFailures& failures);
+  std::vector<std::string> finish(const Backend& board, Outcome outcome, WriteFailures& failures);
 
   /// The generation of the last checkpoint.
   [[nodiscard]] const std::optional<BigInt>& checkpointed() const { return checkpointed_; }

@@ -8,10 +8,10 @@
 #include <array>
 #include <cmath>
 #include <condition_variable>
-#include <deque>
 #include <mutex>
 
 #include "host/base/numbers.hpp"
+#include "host/model/rules/text.hpp"
 
 namespace wl {
 namespace {
@@ -33,26 +33,21 @@ std::string short_count(const BigInt& count) {
   return fmt::format("{}.{}e+{}", digits.front(), digits.substr(1, 2), digits.size() - 1);
 }
 
-void paint_progress(const std::stop_token& done, const Console& console, const Backend& board, Progress progress) {
-  using Clock = AdvanceControl::Clock;
-  // Only moments at which the generation moved, so that passes of many seconds still give a steady rate.
-  std::deque<std::pair<Clock::time_point, BigInt>> samples{{Clock::now(), progress.start}};
+void paint_progress(const std::stop_token& done, const Console& console, const Backend& board, ProgressReport report) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any sleeper;
   bool shown = false;
   while (!sleeper.wait_for(lock, done, kRedrawInterval, [&done] { return done.stop_requested(); })) {
-    progress.generation = board.generation();
-    if (progress.generation != samples.back().second) {
-      samples.emplace_back(Clock::now(), progress.generation);
-      if (samples.size() > kRateSamples) samples.pop_front();
-      const std::chrono::duration<double> span = samples.back().first - samples.front().first;
-      progress.rate = saturated_double(progress.generation - samples.front().second) / span.count();
-    }
-    console.aside(fmt::format("\r{}\x1b[K", progress.line(terminal_columns() - 1)));
+    const BigInt generation = board.generation();
+    console.aside(report.update(generation, ProgressReport::Clock::now(), terminal_columns() - 1));
     shown = true;
   }
-  if (shown) console.aside("\r\x1b[K");
+  if (shown && console.interactive()) console.aside("\r\x1b[K");
+}
+
+double share_done(const Progress& progress) {
+  return big_ratio(progress.generation - progress.start, *progress.target - progress.start);
 }
 
 }  // namespace
@@ -86,26 +81,59 @@ std::string format_amount(double amount) {
   return fmt::format("{:.2e}", amount);
 }
 
-std::string Progress::line(int columns) const {
-  std::string text = "generation " + short_count(generation);
-  if (rate > 0) text += fmt::format(", {} a second", format_amount(rate));
-  if (target && *target > start) {
-    if (rate > 0)
-      text += fmt::format(", {} left", format_duration(std::max(1.0, saturated_double(*target - generation) / rate)));
-    const double share = big_ratio(generation - start, *target - start);
-    text = fmt::format("{:3}%  {}", static_cast<int>(share * 100), text);
-    // The text's length keeps changing. The bar stays one width unless the text is unusually long.
-    if (const int width = std::min({columns - 68, columns - 3 - static_cast<int>(text.size()), 40}); width >= 8) {
-      text = fmt::format("[{:<{}}] {}", std::string(static_cast<std::size_t>(share * width), '#'), width, text);
-    }
+std::string Progress::text() const {
+  std::string words = "generation " + short_count(generation);
+  if (rate > 0) words += fmt::format(", {} a second", format_amount(rate));
+  const bool has_end = target && *target > start;
+  std::optional<double> left = seconds_allowed;
+  if (has_end && rate > 0) {
+    const double needed = saturated_double(*target - generation) / rate;
+    left = std::min(needed, left.value_or(needed));
   }
-  return text.substr(0, std::max(columns, 0));
+  if (left) words += fmt::format(", {} left", format_duration(std::max(1.0, *left)));
+  return has_end ? fmt::format("{:3}%  {}", static_cast<int>(share_done(*this) * 100), words) : words;
 }
 
-ProgressBar::ProgressBar(const Console& console, const Backend& board, const std::optional<BigInt>& target) {
-  if (!console.interactive()) return;
+std::string Progress::line(int columns) const {
+  std::string words = text();
+  // The text's length keeps changing. The bar stays one width unless the text is unusually long.
+  const int width = std::min({columns - 68, columns - 3 - static_cast<int>(words.size()), 40});
+  if (target && *target > start && width >= 8) {
+    const std::string bar(static_cast<std::size_t>(share_done(*this) * width), '#');
+    words = fmt::format("[{:<{}}] {}", bar, width, words);
+  }
+  return words.substr(0, std::max(columns, 0));
+}
+
+ProgressReport::ProgressReport(const BigInt& start, const ProgressOptions& options, bool terminal,
+                               Clock::time_point now)
+    : progress_{.start = start, .target = options.target},
+      end_time_(options.end_time),
+      terminal_(terminal),
+      started_(now),
+      next_line_(now + kFirstLogLine),
+      samples_{{now, start}} {}
+
+std::string ProgressReport::update(const BigInt& generation, Clock::time_point now, int columns) {
+  const auto seconds = [](Clock::duration span) { return std::chrono::duration<double>(span).count(); };
+  progress_.generation = generation;
+  if (end_time_) progress_.seconds_allowed = seconds(*end_time_ - now);
+  if (generation != samples_.back().second) {
+    samples_.emplace_back(now, generation);
+    if (samples_.size() > kRateSamples) samples_.pop_front();
+    progress_.rate = saturated_double(generation - samples_.front().second) / seconds(now - samples_.front().first);
+  }
+  if (terminal_) return fmt::format("\r{}\x1b[K", progress_.line(columns));
+  if (now < next_line_) return "";
+  next_line_ = now + kLogInterval;
+  return fmt::format("after {}: {}\n", format_duration(seconds(now - started_)), text::trim_left(progress_.text()));
+}
+
+ProgressBar::ProgressBar(const Console& console, const Backend& board, const ProgressOptions& options) {
+  if (console.silent || !(console.interactive() || options.logs)) return;
   painter_ =
-      std::jthread(paint_progress, console, std::cref(board), Progress{.start = board.generation(), .target = target});
+      std::jthread(paint_progress, console, std::cref(board),
+                   ProgressReport(board.generation(), options, console.interactive(), ProgressReport::Clock::now()));
 }
 
 }  // namespace wl

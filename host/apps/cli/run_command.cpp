@@ -20,6 +20,7 @@ std::optional<BigInt> target_generation(const RunSettings& settings, const BigIn
         fmt::format("--to {}: the pattern is already at generation {}", settings.to->get_str(), start.get_str()));
   }
   if (settings.to || (settings.until_stable && !settings.generations)) return settings.to;
+  if (settings.end_time && !settings.generations) return std::max<BigInt>(start, BigInt(1) << kMaxCountBits);
   return BigInt(start + settings.generations.value_or(0));
 }
 
@@ -48,6 +49,11 @@ class Run {
     report();
     if (record_.outcome == Outcome::PastLimit) throw LimitError(early_end_message());
     if (record_.outcome == Outcome::Finished) return 0;
+    if (record_.outcome == Outcome::OutOfTime) {
+      if (!unwritten_.empty()) throw LimitError(early_end_message());
+      if (!settings_.quiet) console_.aside(early_end_message() + '\n');
+      return 0;
+    }
     console_.warn(early_end_message());
     return InterruptWatch::exit_status();
   }
@@ -65,7 +71,7 @@ class Run {
     for (const std::string& warning : plan_.warnings) warn(warning);
     target_ = target_generation(settings_, plan_.pattern.generation);
     team_.together([&] { job_.emplace(settings_, plan_, target_, warn); });
-    if (const FilmReach* film = job_->film_reach()) check_frame_count(settings_, *target_ - film->start());
+    if (const FilmReach* film = job_->film_reach()) check_frame_count(settings_, film->start(), *target_);
     team_.lead([&] { check_outputs_fit(settings_, plan_, target_, warn); });
     team_.announce(plan_, settings_.backend);
   }
@@ -104,7 +110,10 @@ class Run {
     Outputs outputs(settings, team_, console_, plan, *job_, film_region, interrupts.token());
     RunRecord record;
     try {
-      const ProgressBar bar({.silent = console_.silent || settings.quiet}, *board, target);
+      const ProgressBar bar({.silent = console_.silent || settings.quiet}, *board,
+                            {.target = settings.has_target() ? target : std::nullopt,
+                             .end_time = settings.end_time,
+                             .logs = !settings.takes_standard_error()});
       record = RunLoop(settings, team_, *board, outputs, reach, interrupts.token()).run(target, std::move(waiting));
     } catch (const RunError&) {
       note_checkpoint(outputs);
@@ -112,7 +121,7 @@ class Run {
     }
     const std::unique_ptr<Backend> settled = record.settling ? std::move(record.settling->board) : nullptr;
     const Backend& result = settled ? *settled : *board;
-    for (const std::string& path : outputs.finish(result, record.outcome == Outcome::Finished, failures_)) {
+    for (const std::string& path : outputs.finish(result, record.outcome, failures_)) {
       std::erase(unwritten_, path);
     }
     note_checkpoint(outputs);
@@ -120,7 +129,8 @@ class Run {
       const bool reported = console_.json || !settings.quiet;
       summary_ = reported ? summarise_board(result, console_.json) : BoardSummary{result.generation()};
     }
-    if (record.outcome == Outcome::Finished && !unwritten_.empty() && team_.any(interrupts.token().stop_requested())) {
+    const bool saves = record.outcome == Outcome::Finished || record.outcome == Outcome::OutOfTime;
+    if (saves && !unwritten_.empty() && team_.any(interrupts.token().stop_requested())) {
       record.outcome = Outcome::Interrupted;
     }
     return record;
@@ -146,10 +156,11 @@ class Run {
   }
 
   [[nodiscard]] std::string early_end_message() const {
-    const bool at_limit = record_.outcome == Outcome::PastLimit;
-    std::string message =
-        fmt::format("{} at generation {}", at_limit ? "stopped" : "interrupted", with_separators(summary_->generation));
-    if (at_limit) message += ": " + record_.limit;
+    const bool interrupted = record_.outcome == Outcome::Interrupted;
+    std::string message = fmt::format("{} at generation {}", interrupted ? "interrupted" : "stopped",
+                                      with_separators(summary_->generation));
+    if (record_.outcome == Outcome::PastLimit) message += ": " + record_.limit;
+    if (record_.outcome == Outcome::OutOfTime) message += ": the time limit was reached";
     if (!unwritten_.empty()) message += fmt::format("\nNot written: {}.", fmt::join(unwritten_, ", "));
     return message + resume_advice();
   }

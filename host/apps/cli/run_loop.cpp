@@ -10,13 +10,16 @@
 namespace wl {
 
 RunLoop::RunLoop(const RunSettings& settings, Team& team, Backend& board, Outputs& outputs, FilmReach* reach,
-                 std::stop_token stop)
+                 std::stop_token interrupt)
     : settings_(settings),
       team_(team),
       board_(board),
       outputs_(outputs),
       reach_(reach),
-      control_{.stop = std::move(stop)},
+      sampling_(settings.sampling()),
+      interrupt_(std::move(interrupt)),
+      time_limit_(settings.end_time, interrupt_),
+      control_{.stop = time_limit_.token()},
       record_{.watched = settings.until_stable} {}
 
 RunRecord RunLoop::run(const std::optional<BigInt>& target, SettlingOptions waiting) {
@@ -25,11 +28,15 @@ RunRecord RunLoop::run(const std::optional<BigInt>& target, SettlingOptions wait
     if (reach_ != nullptr && board_.generation() == reach_->start()) reach_->look(board_);
     outputs_.sample_first(board_);
     restart_checkpoint_timer();
+    restart_sample_timer();
     if (settings_.until_stable ? settle(target, std::move(waiting)) : advance_to(*target)) {
       if (reach_ != nullptr) reach_->look(board_);
       outputs_.sample(board_);
-    } else {
+    } else if (team_.any(interrupt_.stop_requested())) {
       record_.outcome = Outcome::Interrupted;
+    } else {
+      record_.outcome = Outcome::OutOfTime;
+      outputs_.sample(board_);
     }
   } catch (const Interrupted&) {
     record_.outcome = Outcome::Interrupted;
@@ -47,28 +54,30 @@ RunRecord RunLoop::run(const std::optional<BigInt>& target, SettlingOptions wait
 }
 
 bool RunLoop::advance_to(const BigInt& target) {
-  const BigInt sample_interval = settings_.every.value_or(1);
+  const BigInt* const step = sampling_.step();
   const BigInt* const checkpoint_interval = std::get_if<BigInt>(&settings_.checkpoint_every);
-  const bool counts_rows = outputs_.wants_only_censuses(board_) && sample_interval <= kLongestCountedStep;
+  const bool counts_rows = outputs_.wants_only_censuses(board_) && *step <= kLongestCountedStep;
   for (BigInt generation = board_.generation(); generation < target;) {
     if (team_.any(control_.stop.stop_requested())) return false;
-    const BigInt sample_due = outputs_.wants_samples() ? next_multiple(generation, sample_interval) : target + 1;
+    const BigInt sample_due = outputs_.wants_samples() ? sampling_.next(generation).value_or(target + 1) : target + 1;
     const BigInt checkpoint_due =
         checkpoint_interval != nullptr ? next_multiple(generation, *checkpoint_interval) : target + 1;
     const BigInt look_due = reach_ != nullptr ? reach_->next_look(generation) : target + 1;
 
     const BigInt pause = std::min({target, checkpoint_due, look_due});
-    const BigInt samples = (pause - generation) / sample_interval;
-    if (counts_rows && sample_due - generation == sample_interval && samples > 1) {
-      advance_by_rows(samples, sample_interval);
+    if (counts_rows && sample_due - generation == *step && pause - sample_due >= *step) {
+      advance_by_rows((pause - generation) / *step, *step);
     } else {
       timed([&] { board_.advance(std::min(pause, sample_due) - generation, control_); });
     }
 
     generation = board_.generation();
     if (generation == look_due) reach_->look(board_);
-    if (generation == sample_due) outputs_.sample(board_);
-    if (generation == checkpoint_due || (control_.deadline && team_.any(Clock::now() >= *control_.deadline))) {
+    if (generation == sample_due || has_come(sample_time_)) {
+      outputs_.sample(board_);
+      restart_sample_timer();
+    }
+    if (generation == checkpoint_due || has_come(checkpoint_time_)) {
       outputs_.checkpoint(board_);
       restart_checkpoint_timer();
     }
@@ -125,8 +134,24 @@ bool RunLoop::settle(const std::optional<BigInt>& bound, SettlingOptions waiting
 
 void RunLoop::restart_checkpoint_timer() {
   if (const auto* time = std::get_if<std::chrono::milliseconds>(&settings_.checkpoint_every)) {
-    control_.deadline = Clock::now() + *time;
+    checkpoint_time_ = Clock::now() + *time;
+    set_deadline();
   }
+}
+
+void RunLoop::restart_sample_timer() {
+  if (sampling_.time() == nullptr) return;
+  sample_time_ = Clock::now() + *sampling_.time();
+  set_deadline();
+}
+
+void RunLoop::set_deadline() {
+  constexpr Clock::time_point kNever = Clock::time_point::max();
+  control_.deadline = std::min(checkpoint_time_.value_or(kNever), sample_time_.value_or(kNever));
+}
+
+bool RunLoop::has_come(const std::optional<Clock::time_point>& time) {
+  return time && team_.any(Clock::now() >= *time);
 }
 
 }  // namespace wl

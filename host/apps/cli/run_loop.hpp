@@ -14,10 +14,10 @@ class RunLoop {
  public:
   /// `reach` may be null.
   RunLoop(const RunSettings& settings, Team& team, Backend& board, Outputs& outputs, FilmReach* reach,
-          std::stop_token stop);
+          std::stop_token interrupt);
 
-  /// Goes on to `target`, or until the board has settled if that was asked for, or until it is stopped or meets a
-  /// limit. Only the `log` and `start` of `waiting` are used. Call it once.
+  /// Goes on to `target`, or until the board has settled if that was asked for, or until it is interrupted, its time is
+  /// up or it meets a limit. Only the `log` and `start` of `waiting` are used. Call it once.
   RunRecord run(const std::optional<BigInt>& target, SettlingOptions waiting);
 
  private:
@@ -32,13 +32,22 @@ class RunLoop {
   /// False if it was stopped first.
   bool settle(const std::optional<BigInt>& bound, SettlingOptions waiting);
   void restart_checkpoint_timer();
+  void restart_sample_timer();
+  void set_deadline();
+  /// Whether it has come for any member of the team.
+  bool has_come(const std::optional<Clock::time_point>& time);
 
   const RunSettings& settings_;
   Team& team_;
   Backend& board_;
   Outputs& outputs_;
   FilmReach* reach_;
-  AdvanceControl control_;  // Its deadline is when the next checkpoint is due.
+  const Sampling sampling_;
+  std::stop_token interrupt_;
+  TimeLimit time_limit_;
+  std::optional<Clock::time_point> checkpoint_time_;
+  std::optional<Clock::time_point> sample_time_;
+  AdvanceControl control_;  // Its deadline is the sooner of those two times.
   RunRecord record_;
 };
 

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <set>
 
@@ -15,12 +14,6 @@
 
 namespace wl {
 namespace {
-
-BigInt parse_positive_count(std::string_view text) {
-  BigInt count = parse_count(text);
-  if (count == 0) throw InputError("the number must be 1 or more");
-  return count;
-}
 
 /// "X,Y,WxH". Its commas leave no room for separators in X and Y.
 BigRect parse_region(std::string_view text) {
@@ -88,19 +81,6 @@ void check_pattern_survives(const RunSettings& settings) {
 
 }  // namespace
 
-Interval parse_interval(std::string_view text, std::string_view counted) {
-  if (!text::is_letter(text.empty() ? '0' : text.back())) return parse_positive_count(text);
-  double amount = 0;
-  const char* const end = text.data() + text.size();
-  const std::string_view unit = text::trim({std::from_chars(text.data(), end, amount).ptr, end});
-  for (const auto& [name, milliseconds] : {std::pair{"ms", 1.0}, {"s", 1e3}, {"m", 6e4}, {"min", 6e4}, {"h", 3.6e6}}) {
-    if (unit == name && amount * milliseconds >= 1 && amount * milliseconds < 1e12) {
-      return std::chrono::milliseconds(static_cast<std::int64_t>(amount * milliseconds));
-    }
-  }
-  throw InputError(fmt::format("'{}' is neither a number of {} nor a time such as 30s, 10m or 2h", text, counted));
-}
-
 void check_paths_differ(const std::vector<std::string>& paths) {
   std::error_code unknown;
   std::set<std::filesystem::path> seen;
@@ -118,6 +98,11 @@ void check_paths_differ(const std::vector<std::string>& paths) {
 bool RunSettings::takes_standard_output() const {
   const std::vector<std::string> paths = written_paths(*this);
   return std::any_of(paths.begin(), paths.end(), is_standard_output);
+}
+
+bool RunSettings::takes_standard_error() const {
+  return std::ranges::any_of(written_paths(*this),
+                             [](const std::string& path) { return named_descriptor(path) == STDERR_FILENO; });
 }
 
 bool RunSettings::has_files_to_lose() const { return !std::ranges::all_of(written_paths(*this), is_standard_output); }
@@ -149,7 +134,8 @@ std::vector<Option> run_options(RunSettings& settings) {
        [&](Text text) { settings.generations = parse_count(text); }},
       {"--to", "N", "Advance to generation N", [&](Text text) { settings.to = parse_count(text); }},
       {"--until-stable", "", "Stop once the pattern has settled, and say when; -g or --to bounds the wait",
-       [&](Text) { settings.until_stable = true; }}};
+       [&](Text) { settings.until_stable = true; }},
+      time_limit_option(settings.end_time)};
   add_board_options(options, settings.board);
   options.insert(
       options.end(),
@@ -164,8 +150,10 @@ std::vector<Option> run_options(RunSettings& settings) {
         store_text(settings.stats)},
        {"--snapshot", "FILE", "Save a picture or pattern during the run; {} in FILE stands for the generation",
         store_text(settings.snapshot)},
-       {"--every", "N", "Generations between rows of --stats, snapshots and frames of a GIF (default 1)",
-        [&](Text text) { settings.every = parse_positive_count(text); }},
+       {"--every", "N",
+        "Generations between rows, snapshots and frames (default 1); or 30s, 10m; or log[:K], K in each decade; or "
+        "log2",
+        [&](Text text) { settings.every = Sampling::parse(text); }},
        {"--size", "WxH", "Pixels in a picture (default: what the region needs, up to 1920x1080)",
         [&](Text text) { picture.size = parse_picture_size(text); }},
        {"--region", "X,Y,WxH", "Cells in a picture, from the top-left one (default: all that live)",
@@ -191,8 +179,10 @@ void check_run_settings(const RunSettings& settings, const Console& console) {
             "--checkpoint-every needs --checkpoint FILE");
   refuse_if(settings.every && settings.stats.empty() && settings.snapshot.empty() && !films,
             "--every needs --stats FILE, --snapshot FILE or -o FILE.gif");
-  refuse_if(films && settings.until_stable && !settings.generations && !settings.to,
+  refuse_if(films && (settings.until_stable || settings.end_time) && !settings.has_target(),
             "a GIF needs an end: give -g or --to");
+  refuse_if(films && settings.sampling().time() != nullptr,
+            "the frames of a GIF cannot follow the clock: give --every a number of generations");
   refuse_if(file_kind(settings.snapshot) == FileKind::Gif, "a GIF holds a whole run: give it to -o, not to --snapshot");
   refuse_if(text::ends_with_any_case(settings.stats, ".gz") || text::ends_with_any_case(settings.checkpoint, ".gz"),
             "--stats and --checkpoint do not write gzip: leave out .gz");

@@ -4,20 +4,15 @@
 #include <chrono>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "host/apps/cli/command.hpp"
+#include "host/apps/cli/intervals.hpp"
+#include "host/apps/cli/time_limit.hpp"
 #include "host/services/request/board_files.hpp"
 #include "host/services/request/board_request.hpp"
 
 namespace wl {
-
-/// Never, a count such as of generations, or some time.
-using Interval = std::variant<std::monostate, BigInt, std::chrono::milliseconds>;
-
-/// `counted` is what messages say that a plain number is of. Throws InputError.
-Interval parse_interval(std::string_view text, std::string_view counted);
 
 /// Throws InputError if two outputs are one file.
 void check_paths_differ(const std::vector<std::string>& paths);
@@ -29,19 +24,26 @@ struct RunSettings {
   std::optional<BigInt> generations;
   std::optional<BigInt> to;
   bool until_stable = false;
+  EndTime end_time;
 
   std::vector<std::string> outputs;
   std::string checkpoint;
   Interval checkpoint_every;
   std::string stats;
   std::string snapshot;
-  std::optional<BigInt> every;
+  std::optional<Sampling> every;
   PictureRequest picture;
   std::chrono::milliseconds frame_delay{50};
   bool quiet = false;
 
+  [[nodiscard]] Sampling sampling() const { return every.value_or(Sampling()); }
+  /// Whether `-g` or `--to` is given.
+  [[nodiscard]] bool has_target() const { return generations || to; }
+
   /// Whether a file goes to standard output, so that the summary cannot.
   [[nodiscard]] bool takes_standard_output() const;
+  /// Whether one goes to standard error, so that lines of progress cannot.
+  [[nodiscard]] bool takes_standard_error() const;
   /// Whether it writes any file other than standard output. A closed pipe must then not kill it.
   [[nodiscard]] bool has_files_to_lose() const;
   /// Whether any file that the run writes is of this kind.
@@ -54,11 +56,6 @@ struct RunSettings {
   /// The generation is padded with zeros, so that the files sort in order.
   [[nodiscard]] std::string snapshot_path(const BigInt& generation) const;
 };
-
-/// Intervals count from generation 0, so that a resumed run pauses where an uninterrupted one does.
-inline BigInt next_multiple(const BigInt& generation, const BigInt& interval) {
-  return (generation / interval + 1) * interval;
-}
 
 /// They write to `settings`, which must outlive them.
 std::vector<Option> run_options(RunSettings& settings);

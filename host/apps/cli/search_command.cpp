@@ -66,6 +66,11 @@ class SearchRun final : public SearchObserver {
       throw RunError(error.what() + resume_advice());
     }
     if (end.outcome == SearchOutcome::Finished) return 0;
+    if (end.outcome == SearchOutcome::OutOfTime) {
+      chatter_.aside(fmt::format("stopped after {} soups: the time limit was reached{}\n",
+                                 with_separators(state_.findings.soups), resume_advice()));
+      return 0;
+    }
     console_.warn(fmt::format("interrupted after {} soups{}", with_separators(state_.findings.soups), resume_advice()));
     return InterruptWatch::exit_status();
   }
@@ -109,8 +114,9 @@ class SearchRun final : public SearchObserver {
       chatter_.aside(
           fmt::format("resuming root {} after {} soups\n", state_.subject.series.root, with_separators(done)));
     } else if (settings_.root.empty()) {
-      chatter_.aside(fmt::format("searching root {}{}\n", state_.subject.series.root,
-                                 settings_.soups ? "" : "; Ctrl+C ends the search and shows its census"));
+      chatter_.aside(
+          fmt::format("searching root {}{}\n", state_.subject.series.root,
+                      settings_.soups || settings_.end_time ? "" : "; Ctrl+C ends the search and shows its census"));
     }
   }
 
@@ -135,12 +141,16 @@ class SearchRun final : public SearchObserver {
     if (!team_.leads()) state_.subject = take_subject(reader);
   }
 
-  SearchEnd search(const std::stop_token& stop) {
+  SearchEnd search(const std::stop_token& interrupt) {
     team_.any(false);  // From here on, a signal to any member must save the search.
     saved_at_ = Clock::now();
     progress_.emplace(state_, settings_.soups, chatter_.interactive(), saved_at_);
     TeamPeers peers(team_);
-    SearchEnd end = run_search(state_, options_, engines_, *this, peers, stop);
+    const TimeLimit limit(settings_.end_time, interrupt);
+    SearchEnd end = run_search(state_, options_, engines_, *this, peers, limit.token());
+    if (end.outcome == SearchOutcome::Interrupted && !team_.any(interrupt.stop_requested())) {
+      end.outcome = SearchOutcome::OutOfTime;
+    }
     chatter_.aside(progress_->erase());
     return end;
   }

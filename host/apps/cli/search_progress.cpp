@@ -15,8 +15,6 @@ namespace {
 
 constexpr std::chrono::milliseconds kSearchRedraw(200);
 constexpr std::chrono::seconds kFindsInterval(1);
-constexpr std::chrono::seconds kFirstLogLine(5);
-constexpr std::chrono::seconds kLogInterval(30);
 constexpr std::size_t kSearchRateSamples = 50;
 
 // A kind is rare if this many soups went before its first.

@@ -64,6 +64,7 @@ std::vector<Option> search_options(SearchSettings& settings) {
   std::vector<Option> options{
       {"--soups", "N", "How many soups, with those of the checkpoint (default: until Ctrl+C)",
        [&](Text text) { settings.soups = parse_count_between(text, 1, kMostSoups); }},
+      time_limit_option(settings.end_time),
       {"--root", "TEXT", "What the soups' ids start with (default: a new random one)",
        [&](Text text) {
          check_root(text);

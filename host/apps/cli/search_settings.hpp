@@ -26,6 +26,7 @@ struct SearchSettings {
   std::optional<std::uint64_t> first;
 
   std::optional<std::uint64_t> soups;
+  EndTime end_time;
   bool allow_explosive = false;
   BackendOptions backend;
 

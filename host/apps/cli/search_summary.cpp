@@ -16,6 +16,7 @@ constexpr std::size_t kSummaryRowsAtEachEnd = 12;
 
 const char* search_outcome_name(SearchOutcome outcome) {
   if (outcome == SearchOutcome::Finished) return "finished";
+  if (outcome == SearchOutcome::OutOfTime) return "time_limit";
   return outcome == SearchOutcome::Interrupted ? "interrupted" : "failed";
 }
 

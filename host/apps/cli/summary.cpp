@@ -85,6 +85,7 @@ void add_state_facts(const BoardSummary& board, Facts& facts) {
 
 const char* outcome_word(Outcome outcome) {
   if (outcome == Outcome::Finished) return "finished";
+  if (outcome == Outcome::OutOfTime) return "time_limit";
   return outcome == Outcome::Interrupted ? "interrupted" : "limit";
 }
 

@@ -12,7 +12,7 @@
 
 namespace wl {
 
-enum class Outcome : std::uint8_t { Finished, Interrupted, PastLimit };
+enum class Outcome : std::uint8_t { Finished, Interrupted, PastLimit, OutOfTime };
 
 /// How a run went, beyond what its board can tell.
 struct RunRecord {

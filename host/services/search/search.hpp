@@ -70,7 +70,8 @@ struct SearchWork {
   int gpus = 0;
 };
 
-enum class SearchOutcome : std::uint8_t { Finished, Interrupted, Explosive, Failed };
+/// `run_search` calls every stop Interrupted. OutOfTime is for a caller that knows better.
+enum class SearchOutcome : std::uint8_t { Finished, Interrupted, Explosive, Failed, OutOfTime };
 
 struct SearchEnd {
   SearchOutcome outcome = SearchOutcome::Finished;  ///< The same in all processes.

@@ -34,6 +34,18 @@ TEST(ProgressLine, HoldsNumbersPastTheRangeOfADouble) {
   EXPECT_EQ(progress.line(60), " 50%  generation 6.59e+1203");
 }
 
+TEST(ProgressLog, HasALineNowAndThen) {
+  using std::chrono::seconds;
+  const ProgressReport::Clock::time_point start;
+  ProgressReport report(0, {.target = BigInt(100'000), .end_time = start + seconds(600)}, false, start);
+  std::string log;
+  for (int second = 1; second <= 70; ++second) log += report.update(second * 100, start + seconds(second), 20);
+  EXPECT_EQ(log,
+            "after 5.0 s: 0%  generation 500, 100 a second, 9 min 55 s left\n"
+            "after 35.0 s: 3%  generation 3,500, 100 a second, 9 min 25 s left\n"
+            "after 1 min 05 s: 6%  generation 6,500, 100 a second, 8 min 55 s left\n");
+}
+
 TEST(Durations, UseTheUnitThatSuits) {
   EXPECT_EQ(format_duration(0.00123), "1.23 ms");
   EXPECT_EQ(format_duration(12.34), "12.3 s");

@@ -91,6 +91,15 @@ TEST_F(Jobs, RunGivesTheSummaryAndFilesOfOneProcess) {
   }
 }
 
+TEST_F(Jobs, RanksAgreeOnTheClock) {
+  const std::string start = "--soup 128 --rule B34/S34 --grid torus --backend cpu ";
+  const Finished run = job(2, "run " + start + "--time-limit 300ms --every 20ms --stats s.csv -o end.rle -q --json");
+  EXPECT_NE(run.out.find(R"("outcome": "time_limit")"), std::string::npos) << run;
+  shell(folder, "warplife run " + start + "-q -o alone.rle --to $(tail -1 s.csv | cut -d, -f1)");
+  EXPECT_FALSE(folder.read("alone.rle").empty());
+  EXPECT_TRUE(folder.read("end.rle") == folder.read("alone.rle"));
+}
+
 TEST_F(Jobs, APatternComesFromStandardInputAndSettles) {
   folder.write("r.rle", "x = 3, y = 3, rule = B3/S23:P60,50\nb2o$2o$bo!\n");
   const Finished run = job(2, "run - --until-stable --backend cpu --json -q < r.rle");
