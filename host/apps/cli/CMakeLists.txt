@@ -8,6 +8,7 @@ add_library(warplife_cli STATIC
   checkpoint_lock.cpp
   console.cpp
   doctor_command.cpp
+  film_file.cpp
   film_region.cpp
   identify_command.cpp
   interrupt.cpp

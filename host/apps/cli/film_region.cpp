@@ -9,15 +9,18 @@
 namespace wl {
 namespace {
 
-constexpr int kMostFrames = 10'000;
+constexpr int kMostGifFrames = 10'000;
+constexpr int kMostVideoFrames = 100'000;
 constexpr int kReachLooks = 97;  // Prime, so that the looks seldom all fall on one phase of an oscillator.
 
 }  // namespace
 
 void check_frame_count(const RunSettings& settings, const BigInt& start, const BigInt& target) {
-  if (const BigInt frames = settings.sampling().count(start, target); frames > kMostFrames) {
-    throw LimitError(fmt::format("the GIF would have {} frames, and the limit is {}; try --every {}",
-                                 with_separators(frames), with_separators(kMostFrames),
+  const bool gif = settings.writes([](std::string_view path) { return file_kind(path) == FileKind::Gif; });
+  const int most = gif ? kMostGifFrames : kMostVideoFrames;
+  if (const BigInt frames = settings.sampling().count(start, target); frames > most) {
+    throw LimitError(fmt::format("the {} would have {} frames, and the limit is {}; try --every {}",
+                                 gif ? "GIF" : "MP4", with_separators(frames), with_separators(most),
                                  BigInt((target - start) / 200).get_str()));
   }
 }

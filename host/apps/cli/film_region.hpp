@@ -1,4 +1,4 @@
-// The cells that every frame of a run's GIF shows.
+// The cells that every frame of a run's film, a GIF or an MP4, shows.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 
 namespace wl {
 
-/// Throws LimitError if a GIF from generation `start` to `target` would have too many frames.
+/// Throws LimitError if a film from generation `start` to `target` would have too many frames.
 void check_frame_count(const RunSettings& settings, const BigInt& start, const BigInt& target);
 
 /// The region, if it is known before the run: the user has chosen it, or a soup fills the grid.

@@ -11,8 +11,8 @@
 
 namespace wl {
 
-/// Two results need a replay: the settling, which shows only afterwards, and a GIF, whose frames an interruption loses.
-/// For each, a checkpoint keeps the board that the job began with, and what has been seen since.
+/// Two results need a replay: the settling, which shows only afterwards, and a film, whose frames an interruption
+/// loses. For each, a checkpoint keeps the board that the job began with, and what has been seen since.
 class JobState {
  public:
   /// Reads the state from the checkpoint that `plan` resumes, or begins a new job from `plan`. Throws InputError.
@@ -20,12 +20,11 @@ class JobState {
 
   /// Null without `--until-stable`.
   [[nodiscard]] WatchLog* watch_log() { return watch_ ? &*watch_ : nullptr; }
-  /// Null without a GIF.
+  /// Null without a film.
   [[nodiscard]] FilmReach* film_reach() { return reach_ ? &*reach_ : nullptr; }
 
-  // The boards that a resumed wait and a resumed GIF began with. Absent if they begin with this run, or if the board
-  // was
-  // too large to keep.
+  // The boards that a resumed wait and a resumed film began with. Absent if they begin with this run, or if the board
+  // was too large to keep.
   [[nodiscard]] const std::optional<BoardPlan>& wait_start() const { return wait_start_; }
   [[nodiscard]] const std::optional<BoardPlan>& film_start() const { return film_start_; }
 

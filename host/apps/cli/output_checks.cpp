@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "host/apps/cli/film_file.hpp"
 #include "host/base/error.hpp"
 #include "host/base/output_file.hpp"
 #include "host/io/formats/write.hpp"
@@ -45,7 +46,11 @@ bool stays_crowded(const BoardPlan& plan, const BigRect& box, const BigInt& gene
 
 void check_outputs_writable(const RunSettings& settings) {
   for (const std::string& path : result_paths(settings)) {
-    file_kind(path) == FileKind::Pattern ? check_pattern_path(path) : OutputFile::check_writable(path);
+    if (names_film(path)) {
+      FilmFile::check_writable(path);
+    } else {
+      file_kind(path) == FileKind::Pattern ? check_pattern_path(path) : OutputFile::check_writable(path);
+    }
   }
   if (!settings.checkpoint.empty()) OutputFile::check_writable(settings.checkpoint);
   if (!settings.stats.empty()) OutputFile::check_writable(settings.stats);
@@ -58,16 +63,36 @@ void check_outputs_fit(const RunSettings& settings, const BoardPlan& plan, const
   std::erase_if(paths, [](const std::string& path) { return file_kind(path) != FileKind::Pattern; });
   for (const std::string& path : paths) check_pattern_rule(path, plan.pattern.rule);
   if (paths.empty()) return;
+  const Grid& grid = plan.pattern.grid;
+  // Some files are as large with no cells at all.
+  for (const std::string& path : paths) check_pattern_size(path, grid, std::nullopt, settings.crop(path));
   const std::optional<BigRect> box = plan.soup.empty() ? plan.pattern.cells->census().bounds : BigRect::from(plan.soup);
   if (!box) return;
   const BigInt trial = target ? std::min<BigInt>(*target - plan.pattern.generation, kLongestTrial) : kLongestTrial;
   for (const std::string& path : paths) {
     try {
-      check_pattern_size(path, *box);
+      check_pattern_size(path, grid, box, settings.crop(path));
     } catch (const LimitError& error) {
       if (stays_crowded(plan, *box, trial)) throw;
       if (trial != 0) warn(fmt::format("unless the pattern shrinks, the run will end with: {}", error.what()));
     }
+  }
+}
+
+void warn_of_unframed_outputs(const RunSettings& settings, const Grid& grid, const Warn& warn) {
+  if (!settings.picture.region) {
+    if (settings.numbers_snapshots() && names_array(settings.snapshot) && (grid.width == 0 || grid.height == 0)) {
+      warn(
+          "each snapshot is the box around its own live cells; for arrays of one size, give --region or a bounded "
+          "--grid");
+    }
+    return;
+  }
+  for (const std::string& path : result_paths(settings)) {
+    if (!names_cells(path) || settings.crop(path)) continue;
+    warn(fmt::format(
+        "beside a PNG or a GIF, --region does not crop {0}; to crop it, run it again with --region and no picture",
+        path));
   }
 }
 

@@ -17,4 +17,7 @@ void check_outputs_writable(const RunSettings& settings);
 void check_outputs_fit(const RunSettings& settings, const BoardPlan& plan, const std::optional<BigInt>& target,
                        const Warn& warn);
 
+/// Warns of patterns that `--region` does not crop, and of arrays that will differ in size for want of it.
+void warn_of_unframed_outputs(const RunSettings& settings, const Grid& grid, const Warn& warn);
+
 }  // namespace wl

@@ -24,12 +24,6 @@ void WriteFailures::throw_first() const {
   if (first_) std::rethrow_exception(first_);
 }
 
-Outputs::Film::Film(std::string name, PictureSize size, const RunSettings& settings)
-    : path(std::move(name)),
-      file(path),
-      writer([this](std::string_view bytes) { file.write(bytes); }, size, settings.picture.theme,
-             settings.frame_delay) {}
-
 Outputs::Outputs(const RunSettings& settings, Team& team, const Console& console, const BoardPlan& plan,
                  const JobState& job, const std::optional<BigRect>& film_region, std::stop_token stop)
     : settings_(settings),
@@ -41,12 +35,12 @@ Outputs::Outputs(const RunSettings& settings, Team& team, const Console& console
               .threads = settings.backend.threads,
               .warn = [&console](const std::string& warning) { console.warn(warning); },
               .stop = std::move(stop)} {
-  if (film_region) film_framing_ = frame_region(*film_region, settings.picture.size);
+  if (film_region) film_framing_ = requested_framing(*film_region, settings.picture, saving_.warn);
   const BigInt& start = plan.pattern.generation;
   const BigInt past_sample = start - settings.sampling().latest(start);
   team_.lead([&] {
     for (const std::string& path : settings.outputs) {
-      if (film_framing_ && file_kind(path) == FileKind::Gif) films_.emplace_back(path, film_framing_->size, settings);
+      if (film_framing_ && names_film(path)) films_.emplace_back(path, film_framing_->size, settings);
     }
     if (!settings.stats.empty()) open_stats(plan);
     std::error_code absent;
@@ -104,7 +98,7 @@ void Outputs::write_samples(const Backend& board, bool with_row, bool with_snaps
     if (film_framing_ && is_due(frame_)) {
       team_.lend(board, [this](const Backend& lent) {
         const Picture frame = take_picture(lent, *film_framing_);
-        for (Film& film : films_) film.writer.add(frame);
+        for (FilmFile& film : films_) film.add(frame);
       });
     }
   } catch (const RunError&) {
@@ -123,9 +117,15 @@ void Outputs::write_snapshot(const Backend& board) {
   const std::string path = settings_.snapshot_path(board.generation());
   if (team_.any(team_.leads() && settings_.is_pattern_file(path))) {
     console_.warn(fmt::format("{} is the pattern, so no snapshot is written over it", path));
-  } else {
-    save(board, path);
+    return;
   }
+  SaveRequest request = saving_;
+  request.picture = picture_series_request(request.picture, board.grid());
+  request.warn = [&](const std::string& warning) {
+    if (snapshot_warnings_.insert(warning.substr(warning.starts_with(path) ? path.size() : 0)).second)
+      console_.warn(warning);
+  };
+  save(board, path, std::move(request));
 }
 
 void Outputs::checkpoint(const Backend& board) {
@@ -145,17 +145,19 @@ void Outputs::save_checkpoint(const Backend& board) {
   checkpointed_ = generation;
 }
 
-std::vector<std::string> Outputs::finish(const Backend& board, Outcome outcome, WriteFailures& failures) {
+std::vector<std::string> Outputs::finish(const Backend& board, bool whole_run, WriteFailures& failures) {
   failures.attempt([&] { checkpoint(board); });
   std::vector<std::string> written;
-  const bool whole_run = outcome == Outcome::Finished;
-  if (!whole_run && outcome != Outcome::OutOfTime) return written;
+  if (!whole_run) return written;
   try {
     for (const std::string& path : settings_.outputs) {
-      const bool is_film = file_kind(path) == FileKind::Gif;
-      if (is_film && !(whole_run && film_framing_)) continue;
+      if (names_film(path) && !film_framing_) continue;
       failures.attempt([&] {
-        is_film ? finish_film(path) : save(board, path);
+        if (names_film(path)) {
+          team_.lead([&] { std::ranges::find(films_, path, &FilmFile::path)->finish(); });
+        } else {
+          save(board, path, saving_);
+        }
         written.push_back(path);
       });
     }
@@ -165,24 +167,17 @@ std::vector<std::string> Outputs::finish(const Backend& board, Outcome outcome, 
   return written;
 }
 
-void Outputs::finish_film(const std::string& path) {
-  team_.lead([&] {
-    Film& film = *std::ranges::find(films_, path, &Film::path);
-    film.writer.finish();
-    film.file.commit();
-  });
-}
-
-void Outputs::save(const Backend& board, const std::string& path) {
+void Outputs::save(const Backend& board, const std::string& path, SaveRequest request) {
   if (file_kind(path) == FileKind::Checkpoint) {
-    team_.save_checkpoint(board, path, saving_);
-    warn_of_lost_marks(path, saving_.notes, saving_.warn);
+    team_.save_checkpoint(board, path, request);
+    warn_of_lost_marks(path, request.notes, request.warn);
     return;
   }
+  request.crop = settings_.crop(path);
   bool abandoned = false;
   team_.lend(board, [&](const Backend& lent) {
     try {
-      save_board(lent, path, saving_);
+      save_board(lent, path, request);
     } catch (const Interrupted&) {
       abandoned = true;
     }

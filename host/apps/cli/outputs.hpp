@@ -4,16 +4,15 @@
 #include <exception>
 #include <list>
 #include <optional>
+#include <set>
 #include <stop_token>
 #include <string>
 
+#include "host/apps/cli/film_file.hpp"
 #include "host/apps/cli/job_state.hpp"
 #include "host/apps/cli/run_settings.hpp"
 #include "host/apps/cli/stats_file.hpp"
-#include "host/apps/cli/summary.hpp"
 #include "host/apps/cli/team.hpp"
-#include "host/base/output_file.hpp"
-#include "host/io/images/gif.hpp"
 
 namespace wl {
 
@@ -37,7 +36,7 @@ class WriteFailures {
 /// or an output, but never the checkpoint.
 class Outputs {
  public:
-  /// `film_region` is what the frames of a GIF show. Without it, GIFs are left out.
+  /// `film_region` is what the frames of a film show. Without it, films are left out.
   Outputs(const RunSettings& settings, Team& team, const Console& console, const BoardPlan& plan, const JobState& job,
           const std::optional<BigRect>& film_region, std::stop_token stop);
 
@@ -54,39 +53,31 @@ class Outputs {
   /// uninterrupted run would have none.
   void sample_first(const Backend& board);
   void checkpoint(const Backend& board);
-  /// Writes the last checkpoint, and the files of `--output` that the `outcome` allows. The others stay as they were.
+  /// Writes the last checkpoint, and after a whole run the files of `--output`, which otherwise stay as they were.
   /// Returns those that it has written.
-  std::vector<std::string> finish(const Backend& board, Outcome outcome, WriteFailures& failures);
+  std::vector<std::string> finish(const Backend& board, bool whole_run, WriteFailures& failures);
 
   /// The generation of the last checkpoint.
   [[nodiscard]] const std::optional<BigInt>& checkpointed() const { return checkpointed_; }
 
  private:
-  struct Film {
-    Film(std::string name, PictureSize size, const RunSettings& settings);
-
-    std::string path;
-    OutputFile file;
-    GifWriter writer;
-  };
-
   void open_stats(const BoardPlan& plan);
   void write_samples(const Backend& board, bool with_row, bool with_snapshot);
   /// Call it while a RunError is being handled.
   void checkpoint_and_rethrow(const Backend& board);
   void write_snapshot(const Backend& board);
-  void finish_film(const std::string& path);
   void save_checkpoint(const Backend& board);
-  void save(const Backend& board, const std::string& path);
+  void save(const Backend& board, const std::string& path, SaveRequest request);
 
   const RunSettings& settings_;
   Team& team_;
   const Console& console_;
   const JobState& job_;
   SaveRequest saving_;
+  std::set<std::string> snapshot_warnings_;  // Without the file's name, so that each is given once.
   std::optional<StatsFile> stats_;
   std::optional<Framing> film_framing_;
-  std::list<Film> films_;
+  std::list<FilmFile> films_;
   bool continues_rows_ = false;
   bool continues_snapshots_ = false;
   // The generation at which each was last written.

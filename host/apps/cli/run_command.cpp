@@ -24,9 +24,9 @@ std::optional<BigInt> target_generation(const RunSettings& settings, const BigIn
   return BigInt(start + settings.generations.value_or(0));
 }
 
-/// The settings for a second run, which writes nothing but the GIFs of `settings`.
+/// The settings for a second run, which writes nothing but the films of `settings`.
 RunSettings film_settings(RunSettings settings) {
-  std::erase_if(settings.outputs, [](const std::string& path) { return file_kind(path) != FileKind::Gif; });
+  std::erase_if(settings.outputs, [](const std::string& path) { return !names_film(path); });
   settings.checkpoint = settings.stats = settings.snapshot = "";
   settings.checkpoint_every = {};
   settings.until_stable = false;
@@ -50,7 +50,10 @@ class Run {
     if (record_.outcome == Outcome::PastLimit) throw LimitError(early_end_message());
     if (record_.outcome == Outcome::Finished) return 0;
     if (record_.outcome == Outcome::OutOfTime) {
-      if (!unwritten_.empty()) throw LimitError(early_end_message());
+      if (!unwritten_.empty()) {
+        throw LimitError(early_end_message() +
+                         "\nWith --region, frames are drawn as the run goes, and need no second pass.");
+      }
       if (!settings_.quiet) console_.aside(early_end_message() + '\n');
       return 0;
     }
@@ -73,10 +76,11 @@ class Run {
     team_.together([&] { job_.emplace(settings_, plan_, target_, warn); });
     if (const FilmReach* film = job_->film_reach()) check_frame_count(settings_, film->start(), *target_);
     team_.lead([&] { check_outputs_fit(settings_, plan_, target_, warn); });
+    warn_of_unframed_outputs(settings_, plan_.pattern.grid, warn);
     team_.announce(plan_, settings_.backend);
   }
 
-  /// A GIF needs a pass of its own if its region is not known, or if it began before the run. All else is saved first.
+  /// A film needs a pass of its own if its region is not known, or if it began before the run. All else is saved first.
   void make_passes() {
     FilmReach* const reach = job_->film_reach();
     std::optional<BigRect> region;
@@ -89,6 +93,7 @@ class Run {
     if (record_.outcome != Outcome::Finished) return;
     if (!region) region = reach->region(plan_.pattern.grid);
     if (job_->film_start()) plan_ = *job_->film_start();
+    replaying_ = true;
     failures_.attempt([&] {
       const RunRecord filming =
           make_pass(film_settings(settings_), std::move(plan_), record_.watched_to, region, nullptr);
@@ -121,15 +126,14 @@ class Run {
     }
     const std::unique_ptr<Backend> settled = record.settling ? std::move(record.settling->board) : nullptr;
     const Backend& result = settled ? *settled : *board;
-    for (const std::string& path : outputs.finish(result, record.outcome, failures_)) {
-      std::erase(unwritten_, path);
-    }
+    // A film whose own pass ran out of time would end before the result does.
+    const bool saves = record.outcome == Outcome::Finished || (record.outcome == Outcome::OutOfTime && !replaying_);
+    for (const std::string& path : outputs.finish(result, saves, failures_)) std::erase(unwritten_, path);
     note_checkpoint(outputs);
     if (!summary_ && !failures_.any()) {
       const bool reported = console_.json || !settings.quiet;
       summary_ = reported ? summarise_board(result, console_.json) : BoardSummary{result.generation()};
     }
-    const bool saves = record.outcome == Outcome::Finished || record.outcome == Outcome::OutOfTime;
     if (saves && !unwritten_.empty() && team_.any(interrupts.token().stop_requested())) {
       record.outcome = Outcome::Interrupted;
     }
@@ -177,6 +181,7 @@ class Run {
   std::optional<BigInt> checkpointed_;
   std::optional<BoardSummary> summary_;
   RunRecord record_;
+  bool replaying_ = false;  // In the pass that draws only the frames.
 };
 
 }  // namespace

@@ -24,7 +24,7 @@ RunLoop::RunLoop(const RunSettings& settings, Team& team, Backend& board, Output
 
 RunRecord RunLoop::run(const std::optional<BigInt>& target, SettlingOptions waiting) {
   try {
-    // The GIF's region is updated first, because a sample that fails saves a checkpoint, which holds the region.
+    // The film's region is updated first, because a sample that fails saves a checkpoint, which holds the region.
     if (reach_ != nullptr && board_.generation() == reach_->start()) reach_->look(board_);
     outputs_.sample_first(board_);
     restart_checkpoint_timer();

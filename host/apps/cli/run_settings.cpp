@@ -121,9 +121,15 @@ std::string RunSettings::snapshot_path(const BigInt& generation) const {
   return std::string(snapshot).replace(snapshot.rfind("{}"), 2, number);
 }
 
-bool RunSettings::writes(FileKind kind) const {
-  return file_kind(snapshot) == kind ||
-         std::ranges::any_of(outputs, [kind](const std::string& path) { return file_kind(path) == kind; });
+bool RunSettings::writes(bool (*is_of_kind)(std::string_view)) const {
+  return (!snapshot.empty() && is_of_kind(snapshot)) || std::ranges::any_of(outputs, is_of_kind);
+}
+
+std::optional<BigRect> RunSettings::crop(const std::string& path) const {
+  const auto is_png_or_gif = [](std::string_view name) {
+    return file_kind(name) == FileKind::Png || file_kind(name) == FileKind::Gif;
+  };
+  return names_array(path) || (names_cells(path) && !writes(is_png_or_gif)) ? picture.region : std::nullopt;
 }
 
 std::vector<Option> run_options(RunSettings& settings) {
@@ -140,7 +146,8 @@ std::vector<Option> run_options(RunSettings& settings) {
   options.insert(
       options.end(),
       {{"-o,--output", "FILE",
-        "Save the result as .rle, .cells, .lif, .mc, .wlife, .png or .gif; - is RLE on standard output",
+        "Save the result as .rle, .cells, .lif, .mc, .npy, .pbm, .wlife, .png, .svg, .gif or .mp4; - is RLE on "
+        "standard output",
         [&](Text text) { store_text(settings.outputs.emplace_back())(text); }},
        {"--checkpoint", "FILE", "Save a .wlife file at the end, also when interrupted; resume with it as PATTERN",
         store_text(settings.checkpoint)},
@@ -156,10 +163,13 @@ std::vector<Option> run_options(RunSettings& settings) {
         [&](Text text) { settings.every = Sampling::parse(text); }},
        {"--size", "WxH", "Pixels in a picture (default: what the region needs, up to 1920x1080)",
         [&](Text text) { picture.size = parse_picture_size(text); }},
-       {"--region", "X,Y,WxH", "Cells in a picture, from the top-left one (default: all that live)",
+       {"--region", "X,Y,WxH",
+        "The cells that a picture shows or a pattern keeps, from the top-left one (default: all that live)",
         [&](Text text) { picture.region = parse_region(text); }},
-       {"--theme", theme_choices(), "Colours of a picture", [&](Text text) { picture.theme = find_theme(text); }},
-       {"--frame-delay", "MS", "Milliseconds that a GIF shows each frame (default 50)",
+       {"--theme", theme_choices(), "Colours of a picture; plain is black on white",
+        [&](Text text) { picture.theme = find_theme(text); }},
+       {"--grid-lines", "", "Draw a line around each cell of a picture", [&](Text) { picture.grid_lines = true; }},
+       {"--frame-delay", "MS", "Milliseconds that a GIF or an MP4 shows each frame (default 50)",
         [&](Text text) { settings.frame_delay = std::chrono::milliseconds(parse_count_between(text, 20, 600'000)); }}});
   add_backend_options(options, settings.backend);
   options.push_back(quiet_option(settings.quiet));
@@ -167,23 +177,27 @@ std::vector<Option> run_options(RunSettings& settings) {
 }
 
 void check_run_settings(const RunSettings& settings, const Console& console) {
-  const bool films = settings.writes(FileKind::Gif);
+  const bool films = settings.writes(names_film);
+  const bool draws = films || settings.writes(names_picture);
   refuse_if(!settings.board.has_cells(), "nothing to run: give a file, a name from 'warplife patterns', or --soup WxH");
   refuse_if(!settings.board.soup &&
                 (settings.board.density != BoardRequest().density || settings.board.seed != BoardRequest().seed),
             "--density and --seed need --soup WxH");
-  refuse_if((settings.picture.size || settings.picture.region) && !films && !settings.writes(FileKind::Png),
-            "--size and --region need a picture: -o FILE.png or -o FILE.gif");
+  refuse_if((settings.picture.size || settings.picture.grid_lines) && !draws,
+            "--size and --grid-lines need a picture: -o FILE.png, .svg, .gif or .mp4");
+  refuse_if(settings.picture.region && !draws && !settings.writes(names_cells),
+            "--region needs a picture or a pattern to write, as in -o FILE.png or -o FILE.rle; a checkpoint is never "
+            "cropped");
   refuse_if(settings.generations && settings.to, "give -g or --to, not both");
   refuse_if(settings.checkpoint.empty() && !std::holds_alternative<std::monostate>(settings.checkpoint_every),
             "--checkpoint-every needs --checkpoint FILE");
   refuse_if(settings.every && settings.stats.empty() && settings.snapshot.empty() && !films,
-            "--every needs --stats FILE, --snapshot FILE or -o FILE.gif");
+            "--every needs --stats FILE, --snapshot FILE or a GIF or an MP4");
   refuse_if(films && (settings.until_stable || settings.end_time) && !settings.has_target(),
-            "a GIF needs an end: give -g or --to");
+            "a GIF or an MP4 needs an end: give -g or --to");
   refuse_if(films && settings.sampling().time() != nullptr,
-            "the frames of a GIF cannot follow the clock: give --every a number of generations");
-  refuse_if(file_kind(settings.snapshot) == FileKind::Gif, "a GIF holds a whole run: give it to -o, not to --snapshot");
+            "the frames of a GIF or an MP4 cannot follow the clock: give --every a number of generations");
+  refuse_if(names_film(settings.snapshot), "a GIF or an MP4 holds a whole run: give it to -o, not to --snapshot");
   refuse_if(text::ends_with_any_case(settings.stats, ".gz") || text::ends_with_any_case(settings.checkpoint, ".gz"),
             "--stats and --checkpoint do not write gzip: leave out .gz");
   refuse_if(console.json && settings.takes_standard_output(),

@@ -46,8 +46,11 @@ struct RunSettings {
   [[nodiscard]] bool takes_standard_error() const;
   /// Whether it writes any file other than standard output. A closed pipe must then not kill it.
   [[nodiscard]] bool has_files_to_lose() const;
-  /// Whether any file that the run writes is of this kind.
-  [[nodiscard]] bool writes(FileKind kind) const;
+  /// Whether the path of any output or snapshot passes this test.
+  [[nodiscard]] bool writes(bool (*is_of_kind)(std::string_view)) const;
+  /// What `--region` leaves of the pattern in this file. Beside a PNG or a GIF it crops only arrays: scripts that frame
+  /// such a picture rely on getting their pattern whole.
+  [[nodiscard]] std::optional<BigRect> crop(const std::string& path) const;
   /// Whether `path` is the file that the pattern comes from, under any name.
   [[nodiscard]] bool is_pattern_file(const std::string& path) const;
 

@@ -2,7 +2,7 @@ target_sources(warplife_io PRIVATE
   apgcode.cpp archive_contents.cpp builtin.cpp cell_buffer.cpp clipping.cpp encoding.cpp file_kind.cpp file_rule.cpp
   format_parser.cpp gzip.cpp life106_parser.cpp macrocell_parser.cpp macrocell_writer.cpp marks.cpp mcell_parser.cpp
   notes.cpp pattern_builder.cpp picture_parser.cpp picture_writer.cpp read.cpp replacing.cpp rle_parser.cpp rle_pen.cpp
-  rle_writer.cpp unpack_limit.cpp write.cpp writers.cpp zip_archive.cpp)
+  rle_writer.cpp unpack_limit.cpp write.cpp writers.cpp zip_archive.cpp arrays.cpp cropping.cpp npy.cpp pbm.cpp)
 target_link_libraries(warplife_io PRIVATE ZLIB::ZLIB PkgConfig::LIBZIP)
 
 # Each file in patterns/ becomes an entry of the table in builtin.cpp.

@@ -26,7 +26,7 @@ ArchivedKind archived_kind(std::string_view path) {
   const auto ends_in = [path](std::initializer_list<std::string_view> endings) {
     return std::ranges::any_of(endings, [path](std::string_view end) { return text::ends_with_any_case(path, end); });
   };
-  if (ends_in({".rle", ".mc", ".mcl", ".cells", ".lif", ".life", ".lif105", ".lif106", ".l", ".wlife"}))
+  if (ends_in({".rle", ".mc", ".mcl", ".cells", ".lif", ".life", ".lif105", ".lif106", ".l", ".wlife", ".npy", ".pbm"}))
     return ArchivedKind::Pattern;
   if (ends_in({".rule", ".table", ".tree"})) return ArchivedKind::Rule;
   if (ends_in({".lua", ".py", ".pl"})) return ArchivedKind::Script;

@@ -29,9 +29,13 @@ constexpr auto kFileEndings = std::to_array<FileEnding>({
     {".lif", FileKind::Pattern, Format::Life105},
     {".life", FileKind::Pattern, Format::Life105},
     {".mc", FileKind::Pattern, Format::Macrocell},
+    {".npy", FileKind::Pattern, Format::Npy},
+    {".pbm", FileKind::Pattern, Format::Pbm},
     {".wlife", FileKind::Checkpoint, std::nullopt},
     {".png", FileKind::Png, std::nullopt},
+    {".svg", FileKind::Svg, std::nullopt},
     {".gif", FileKind::Gif, std::nullopt},
+    {".mp4", FileKind::Mp4, std::nullopt},
 });
 
 const FileEnding* find_file_ending(std::string_view path) {
@@ -58,11 +62,28 @@ FileKind file_kind(std::string_view path) {
   return ending != nullptr ? ending->kind : FileKind::Pattern;
 }
 
+bool names_picture(std::string_view path) {
+  return file_kind(path) == FileKind::Png || file_kind(path) == FileKind::Svg;
+}
+
+bool names_film(std::string_view path) { return file_kind(path) == FileKind::Gif || file_kind(path) == FileKind::Mp4; }
+
+bool names_cells(std::string_view path) {
+  const std::optional<PatternFileType> type = find_pattern_file_type(path);
+  return type && type->format;
+}
+
+bool names_array(std::string_view path) {
+  const std::optional<PatternFileType> type = find_pattern_file_type(path);
+  return type && (type->format == Format::Npy || type->format == Format::Pbm);
+}
+
 PatternFileType pattern_file_type(std::string_view path) {
   if (const std::optional<PatternFileType> type = find_pattern_file_type(path)) return *type;
-  throw InputError(fmt::format(
-      "{}: the extension names no format; use .rle, .cells, .lif, .lif106, .mc or .wlife, and add .gz to compress",
-      formats::printable_line(path)));
+  throw InputError(
+      fmt::format("{}: the extension names no format; use .rle, .cells, .lif, .lif106, .mc, .npy, .pbm or .wlife, and "
+                  "add .gz to compress",
+                  formats::printable_line(path)));
 }
 
 bool names_a_format(std::string_view path) { return find_pattern_file_type(path).has_value(); }

@@ -70,6 +70,18 @@ Point PatternBuilder::start_picture() {
   return {};
 }
 
+Point PatternBuilder::start_array(const Size& size) {
+  rule_.settle();
+  if (size.width == 0 || size.height == 0) {
+    expect_no_cells();
+  } else if (options_.array_grid && !rule_.asked_grid().bounded()) {
+    rule_.set_grid(options_.array_grid(size));
+    position_.reset();
+  }
+  if (!position_) set_position(-(size.width / 2), -(size.height / 2));
+  return start_placed_cells(std::nullopt);
+}
+
 void PatternBuilder::start_board_cells() {
   move_later_ = true;
   start_cells();

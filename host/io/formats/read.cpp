@@ -12,7 +12,9 @@
 #include "host/io/formats/builtin.hpp"
 #include "host/io/formats/encoding.hpp"
 #include "host/io/formats/gzip.hpp"
+#include "host/io/formats/npy.hpp"
 #include "host/io/formats/parsers.hpp"
+#include "host/io/formats/pbm.hpp"
 #include "host/io/formats/replacing.hpp"
 #include "host/io/input/grammar.hpp"
 #include "host/io/salvage/salvage.hpp"
@@ -66,12 +68,23 @@ std::unique_ptr<Parser> make_parser(Syntax syntax, PatternBuilder& builder) {
   return make_picture_parser(builder, syntax);
 }
 
-Pattern read_text(Bytes text, const ReadOptions& options, const std::string& source) {
-  LineReader lines(std::move(text), std::clamp<std::uint64_t>(options.max_memory / 4, 1 << 20, kMaxLineBytes));
+void read_text(Bytes text, PatternBuilder& builder) {
+  if (is_pbm(*text)) return read_pbm(*text, builder);  // As an editor has saved it, in UTF-16.
+  LineReader lines(std::move(text), std::clamp<std::uint64_t>(builder.budget() / 4, 1 << 20, kMaxLineBytes));
+  salvage::feed_parser(lines, builder.reporter(), builder.rule().states() > 2,
+                       [&builder](Syntax syntax) { return make_parser(syntax, builder); });
+}
+
+Pattern read_cells(Bytes bytes, const ReadOptions& options, const std::string& source) {
   Reporter reporter(source, options.warn);
   PatternBuilder builder(options, reporter);
-  salvage::feed_parser(lines, reporter, builder.rule().states() > 2,
-                       [&builder](Syntax syntax) { return make_parser(syntax, builder); });
+  if (bytes->peek(kNpyMagic.size()) == kNpyMagic) {
+    read_npy(*bytes, builder);
+  } else if (is_pbm(*bytes)) {
+    read_pbm(*bytes, builder);
+  } else {
+    read_text(as_text(std::move(bytes)), builder);
+  }
   return builder.finish();
 }
 
@@ -104,7 +117,7 @@ Pattern read_contents(Bytes bytes, const ReadOptions& options, const std::string
     std::string all = naming_errors(source, [&] { return all_bytes(*bytes, options.max_memory); });
     return fitted_checkpoint(read_checkpoint(std::move(all), source), options, source);
   }
-  return naming_errors(source, [&] { return read_text(as_text(std::move(bytes)), options, source); });
+  return naming_errors(source, [&] { return read_cells(std::move(bytes), options, source); });
 }
 
 Pattern read_archive(ByteSource& bytes, std::string_view member, ReadOptions options, const std::string& source) {

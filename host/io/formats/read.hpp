@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "host/base/numbers.hpp"
 #include "host/io/formats/warn.hpp"
 #include "host/io/rules/rule_search.hpp"
 #include "host/model/pattern/pattern.hpp"
@@ -25,6 +27,9 @@ struct ReadOptions {
   /// What the user calls the replacing rule, with no grid suffix. If `rule` is absent, it is found as the file's own
   /// would be, so it may be one that the file holds. A History or Super name keeps the file's boundary cells.
   std::string rule_name;
+  /// Gives an array that has no bounded grid one for its size. If it is empty, such an array lies on the infinite
+  /// plane.
+  std::function<Grid(const Size&)> array_grid;
 };
 
 /// Opens what a user gave as PATTERN: a file, "-" for standard input, a built-in pattern's name or an apgcode.

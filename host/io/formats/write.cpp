@@ -5,7 +5,11 @@
 #include "host/base/error.hpp"
 #include "host/base/output_file.hpp"
 #include "host/io/checkpoint/checkpoint.hpp"
+#include "host/io/formats/arrays.hpp"
+#include "host/io/formats/cropping.hpp"
 #include "host/io/formats/encoding.hpp"
+#include "host/io/formats/npy.hpp"
+#include "host/io/formats/pbm.hpp"
 #include "host/io/formats/writers.hpp"
 #include "host/io/rules/rule_search.hpp"
 #include "host/model/pattern/stoppable_cells.hpp"
@@ -38,7 +42,12 @@ void warn_of_rule(const Pattern& pattern, Format format, const Warn& warn) {
         "the boundary cells (state 6) are left out, so the pattern will run differently; to keep them, save it as a "
         "checkpoint (.wlife), or run it with --marks");
   }
-  if (format != Format::Rle && !is_common_rule(pattern.rule)) {
+  if (format == Format::Npy) {
+    if (pattern.rule != Rule()) {
+      warn(fmt::format("an array holds only the cells, so name the rule {} when you open it",
+                       text::quote(pattern.rule.name())));
+    }
+  } else if (format != Format::Rle && !is_common_rule(pattern.rule)) {
     warn(fmt::format("this format only names the rule, so keep {}.rule with it; RLE and .wlife hold the rule itself",
                      printable_line(pattern.rule.name())));
   }
@@ -48,16 +57,23 @@ void warn_of_rule(const Pattern& pattern, Format format, const Warn& warn) {
 }
 
 void require_room_for_states(Format format, const Rule& rule) {
-  if (rule.shape().states == 2 || format == Format::Rle || format == Format::Macrocell) return;
+  if (rule.shape().states == 2 || format == Format::Rle || format == Format::Macrocell || format == Format::Npy) return;
   throw InputError(
       fmt::format("this format holds only live and dead cells, and the rule {} has {} states; use .rle, .mc or .wlife",
                   text::quote(rule.name()), rule.shape().states));
 }
 
-void write_text(const TextSink& sink, const Pattern& pattern, Format format, const Warn& warn) {
+void write_text(const TextSink& sink, Pattern pattern, Format format, const Warn& warn,
+                const std::optional<BigRect>& crop) {
   require_room_for_states(format, pattern.rule);
   TextOut out(sink);
-  if (format == Format::Macrocell) {
+  const std::shared_ptr<const CellSource> whole = pattern.cells;
+  const bool array = format == Format::Npy || format == Format::Pbm;
+  if (crop && !array) pattern.cells = cropped_cells(*whole, *crop);
+  if (array) {
+    const BigRect extent = crop ? *crop : array_extent(pattern.grid, whole->census().bounds);
+    format == Format::Npy ? write_npy(out, pattern, extent) : write_pbm(out, pattern, extent);
+  } else if (format == Format::Macrocell) {
     write_macrocell(out, pattern);
   } else {
     const FlatCells cells(pattern);
@@ -74,7 +90,8 @@ void write_text(const TextSink& sink, const Pattern& pattern, Format format, con
 }  // namespace
 }  // namespace formats
 
-void save_pattern(const std::string& path, const Pattern& whole, const Warn& warn, const std::stop_token& stop) {
+void save_pattern(const std::string& path, const Pattern& whole, const Warn& warn, const std::stop_token& stop,
+                  const std::optional<BigRect>& crop) {
   const StoppableCells cells(*whole.cells, stop);
   Pattern pattern = whole;
   pattern.cells = borrow_cells(cells);
@@ -83,9 +100,10 @@ void save_pattern(const std::string& path, const Pattern& whole, const Warn& war
   const std::string name = formats::output_name(path);
   const auto write = [&](const formats::TextSink& sink) {
     if (!kind.format) return write_checkpoint(pattern, sink);
-    formats::write_text(sink, pattern, *kind.format, [&](const std::string& cause) {
+    const Warn warn_by_name = [&](const std::string& cause) {
       if (warn) warn(fmt::format("{}: {}", name, cause));
-    });
+    };
+    formats::write_text(sink, pattern, *kind.format, warn_by_name, crop);
   };
   OutputFile file(path);
   const formats::TextSink to_file = [&](std::string_view bytes) {
@@ -121,9 +139,15 @@ void check_pattern_rule(const std::string& path, const Rule& rule) {
   }
 }
 
-void check_pattern_size(const std::string& path, const BigRect& box) {
+void check_pattern_size(const std::string& path, const Grid& grid, const std::optional<BigRect>& box,
+                        const std::optional<BigRect>& crop) {
+  const std::optional<Format> format = pattern_file_type(path).format;
+  const std::optional<BigRect> live = box && crop ? formats::common_part(*box, *crop) : box;
   try {
-    if (pattern_file_type(path).format == Format::Plaintext) formats::check_plaintext_area(box.width * box.height);
+    if (format == Format::Plaintext && live) formats::check_plaintext_area(live->width * live->height);
+    if (names_array(path)) {
+      formats::check_array_size(crop.value_or(formats::array_extent(grid, box)), format == Format::Npy ? 8 : 1);
+    }
   } catch (const LimitError& cause) {
     throw LimitError(fmt::format("cannot write {}: {}", formats::printable_line(path), cause.what()));
   }
@@ -131,7 +155,7 @@ void check_pattern_size(const std::string& path, const BigRect& box) {
 
 std::string pattern_text(const Pattern& pattern, Format format) {
   std::string text;
-  formats::write_text([&](std::string_view piece) { text += piece; }, pattern, format, {});
+  formats::write_text([&](std::string_view piece) { text += piece; }, pattern, format, {}, std::nullopt);
   return text;
 }
 

@@ -1,6 +1,7 @@
 // Writing patterns. The cells are streamed from their source, with no second copy.
 #pragma once
 
+#include <optional>
 #include <stop_token>
 #include <string>
 
@@ -12,9 +13,9 @@ namespace wl {
 
 /// Writes the file whole or not at all, in the format that its extension names; "-" is RLE on standard output.
 /// Warns of what the format cannot keep. Throws InputError (extension, states), LimitError (size), RunError (writing)
-/// and Interrupted (`stop`).
+/// and Interrupted (`stop`). Only the cells within `crop` are written, unless the file is a checkpoint.
 void save_pattern(const std::string& path, const Pattern& pattern, const Warn& warn = {},
-                  const std::stop_token& stop = {});
+                  const std::stop_token& stop = {}, const std::optional<BigRect>& crop = std::nullopt);
 
 /// The warning for a pattern that came from a file with History or Super marks. `save_pattern` gives it by itself.
 void warn_of_lost_marks(const std::string& path, const Notes& notes, const Warn& warn);
@@ -25,10 +26,11 @@ void check_pattern_path(const std::string& path);
 /// Throws the InputError that `save_pattern` would if the format of this path cannot hold the states of `rule`.
 void check_pattern_rule(const std::string& path, const Rule& rule);
 
-/// Throws the LimitError that `save_pattern` would for any pattern with this bounding box.
-void check_pattern_size(const std::string& path, const BigRect& box);
+/// Throws the LimitError that `save_pattern` would for any pattern with this grid and bounding box.
+void check_pattern_size(const std::string& path, const Grid& grid, const std::optional<BigRect>& box,
+                        const std::optional<BigRect>& crop);
 
-/// The text of a file in `format`, as for the clipboard. Throws InputError and LimitError.
+/// The bytes of a file in `format`, as for the clipboard. Throws InputError and LimitError.
 std::string pattern_text(const Pattern& pattern, Format format = Format::Rle);
 
 }  // namespace wl

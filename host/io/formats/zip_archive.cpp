@@ -54,7 +54,9 @@ class ZipEntryBytes final : public ByteSource {
 class LimitedBytes final : public ByteSource {
  public:
   LimitedBytes(Bytes bytes, UnpackLimit& limit, std::uint64_t packed_size)
-      : bytes_(std::move(bytes)), limit_(limit), packed_size_(packed_size) {}
+      : bytes_(std::move(bytes)), limit_(limit), packed_size_(packed_size) {
+    limit_.start_file();
+  }
 
  private:
   std::size_t produce(char* to, std::size_t room) override {

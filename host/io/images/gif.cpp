@@ -22,6 +22,8 @@ struct GifWriter::Encoder {
   Theme theme;
   bool begun = false;
   int delay = 0;  ///< Hundredths of a second.
+  std::vector<Tone> first;
+  bool holds_first = false;  ///< The latest frame repeats the first, and waits for another to follow it.
   std::string pending;
   std::unique_ptr<GifFileType, Close> file;
 
@@ -50,6 +52,22 @@ struct GifWriter::Encoder {
     begun = true;
   }
 
+  void put(const std::vector<Tone>& tones) {
+    const GraphicsControlBlock control{
+        .DisposalMode = DISPOSE_DO_NOT, .DelayTime = delay, .TransparentColor = NO_TRANSPARENT_COLOR};
+    std::array<GifByteType, 4> extension{};
+    EGifGCBToExtension(&control, extension.data());
+    check(EGifPutExtension(file.get(), GRAPHICS_EXT_FUNC_CODE, extension.size(), extension.data()));
+
+    check(EGifPutImageDesc(file.get(), 0, 0, size.width, size.height, false, nullptr));
+    std::vector<Tone> row(size.width);  // giflib writes to the line that it is given.
+    for (std::ptrdiff_t y = 0; y < size.height; ++y) {
+      std::copy_n(tones.begin() + y * size.width, size.width, row.begin());
+      check(EGifPutLine(file.get(), row.data(), size.width));
+    }
+    flush();
+  }
+
   void flush() { sink(std::exchange(pending, {})); }
 };
 
@@ -69,21 +87,13 @@ GifWriter::~GifWriter() = default;
 
 void GifWriter::add(const Picture& frame) {
   Encoder& gif = *encoder_;
-  if (!gif.begun) gif.begin(frame.palette(gif.theme));
-  const GraphicsControlBlock control{
-      .DisposalMode = DISPOSE_DO_NOT, .DelayTime = gif.delay, .TransparentColor = NO_TRANSPARENT_COLOR};
-  std::array<GifByteType, 4> extension{};
-  EGifGCBToExtension(&control, extension.data());
-  gif.check(EGifPutExtension(gif.file.get(), GRAPHICS_EXT_FUNC_CODE, extension.size(), extension.data()));
-
-  const auto [width, height] = frame.size;
-  gif.check(EGifPutImageDesc(gif.file.get(), 0, 0, width, height, false, nullptr));
-  std::vector<Tone> row(width);  // giflib writes to the line that it is given.
-  for (std::ptrdiff_t y = 0; y < height; ++y) {
-    std::copy_n(frame.tones.begin() + y * width, width, row.begin());
-    gif.check(EGifPutLine(gif.file.get(), row.data(), width));
+  if (gif.holds_first) gif.put(gif.first);
+  gif.holds_first = frame.tones == gif.first;
+  if (!gif.begun) {
+    gif.begin(frame.palette(gif.theme));
+    gif.first = frame.tones;
   }
-  gif.flush();
+  if (!gif.holds_first) gif.put(frame.tones);
 }
 
 void GifWriter::finish() {

@@ -23,7 +23,8 @@ class GifWriter {
   /// `frame` must have the writer's size, and the rule of the first frame.
   void add(const Picture& frame);
 
-  /// Ends the file, which is not whole without it.
+  /// Ends the file, which is not whole without it. A last frame that repeats the first is left out, since the loop
+  /// would show it twice.
   void finish();
 
  private:

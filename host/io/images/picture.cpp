@@ -10,10 +10,7 @@
 namespace wl {
 namespace {
 
-constexpr PictureSize kDefaultPictureLimit{1920, 1080};
 constexpr int kDefaultCellPixels = 16;
-/// From this many pixels a cell, a line of background parts the cells.
-constexpr int kGapFromPixels = 6;
 
 /// How many squares of side 2^level the cells [start, start + length) meet.
 BigInt squares_met(const BigInt& start, const BigInt& length, int level) {
@@ -37,11 +34,10 @@ void check_picture(const BigRect& region, PictureSize size) {
   }
 }
 
-}  // namespace
-
-Framing frame_region(const BigRect& region, std::optional<PictureSize> size) {
-  const PictureSize room = size.value_or(kDefaultPictureLimit);
-  check_picture(region, room);
+/// With no edges. `line` is the pixels to leave for the last grid line.
+Framing fitted_framing(const BigRect& region, std::optional<PictureSize> size, int line) {
+  PictureSize room = size.value_or(kDefaultPictureLimit);
+  room = {std::max(room.width - line, 1), std::max(room.height - line, 1)};
   const int level =
       std::max(level_to_fit(region.x, region.width, room.width), level_to_fit(region.y, region.height, room.height));
   const auto samples = [level](const BigInt& start, const BigInt& length, int most) {
@@ -51,7 +47,44 @@ Framing frame_region(const BigRect& region, std::optional<PictureSize> size) {
                   samples(region.y, region.height, room.height)};
   int cell_pixels = level == 0 ? std::min(room.width / view.width, room.height / view.height) : 1;
   if (!size) cell_pixels = std::min(cell_pixels, kDefaultCellPixels);
-  return {view, cell_pixels, size.value_or(PictureSize{view.width * cell_pixels, view.height * cell_pixels})};
+  return {view, cell_pixels,
+          size.value_or(PictureSize{view.width * cell_pixels + line, view.height * cell_pixels + line})};
+}
+
+/// Cells at level 0 have only the last tone of each state, which leaves one free. With 256 states there is none, and
+/// the last two share a colour.
+void draw_grid_lines(Picture& picture, const Framing& framing) {
+  constexpr Tone kLast = 255;
+  const Tone tone = tone_of_state(1, picture.rule.shape().states) > 1 ? 1 : kLast;
+  std::ranges::replace(picture.tones, tone, kLast - 1);
+  picture.line_tone = tone;
+  const auto [left, top] = framing.first_pixel();
+  const int side = framing.cell_pixels;
+  const int width = framing.view.width * side;
+  for (int y = 0; y <= framing.view.height * side; ++y) {
+    const auto row = picture.tones.begin() + static_cast<std::ptrdiff_t>(top - 1 + y) * picture.size.width + left - 1;
+    for (int x = 0; x <= width; x += y % side == 0 ? 1 : side) row[x] = tone;
+  }
+}
+
+}  // namespace
+
+Rgb grid_line_colour(const Theme& theme) {
+  return mix_colours(theme.background, theme.ramp.back(), theme.dark ? 0.18 : 0.27);
+}
+
+std::pair<int, int> Framing::first_pixel() const {
+  const int line = edges == CellEdges::Lines ? 1 : 0;
+  return {(size.width - view.width * cell_pixels + line) / 2, (size.height - view.height * cell_pixels + line) / 2};
+}
+
+Framing frame_region(const BigRect& region, std::optional<PictureSize> size, CellEdges edges) {
+  check_picture(region, size.value_or(kDefaultPictureLimit));
+  const bool lines = edges == CellEdges::Lines;
+  Framing framing = fitted_framing(region, size, lines ? 1 : 0);
+  if (framing.cell_pixels < (lines ? kGridLinesFromPixels : kGapsFromPixels)) return fitted_framing(region, size, 0);
+  framing.edges = edges;
+  return framing;
 }
 
 BigRect box_around_both(const BigRect& a, const BigRect& b) {
@@ -78,22 +111,26 @@ BigRect default_region(const Census& census, const Grid& grid) {
   return region;
 }
 
-Palette Picture::palette(const Theme& theme) const { return rule_palette(theme, rule); }
+Palette Picture::palette(const Theme& theme) const {
+  Palette colours = rule_palette(theme, rule);
+  if (line_tone) colours[*line_tone] = grid_line_colour(theme);
+  return colours;
+}
 
 Picture develop(const Framing& framing, std::span<const Shade> samples, const Rule& rule) {
-  const auto& [view, side, size] = framing;
+  const auto& [view, side, size, edges] = framing;
   const auto pitch = static_cast<std::ptrdiff_t>(size.width);
   Picture picture{size, std::vector<Tone>(pitch * size.height), rule};
   const std::vector<Tone> curve = rule_tone_curve(view.level, rule.shape().states);
-  const int filled = side >= kGapFromPixels ? side - 1 : side;
-  const int left = (size.width - view.width * side) / 2;
-  const int top = (size.height - view.height * side) / 2;
+  const int filled = edges == CellEdges::None ? side : side - 1;
+  const auto [left, top] = framing.first_pixel();
   auto sample = samples.begin();
   for (int y = 0; y < view.height; ++y) {
     const auto row = picture.tones.begin() + (top + y * side) * pitch;
     for (std::ptrdiff_t x = 0; x < view.width; ++x) std::fill_n(row + left + x * side, filled, curve[*sample++]);
     for (int copy = 1; copy < filled; ++copy) std::copy_n(row, pitch, row + copy * pitch);
   }
+  if (edges == CellEdges::Lines) draw_grid_lines(picture, framing);
   return picture;
 }
 

@@ -31,6 +31,12 @@ Rgb legible_colour(Rgb colour, const Theme& theme) {
   return mix_colours(colour, far_end, share);
 }
 
+/// State 1 is black, and each later one is paler.
+Rgb plain_state_colour(int state, int states, const Theme& theme) {
+  constexpr double kPalest = 0.72;
+  return mix_colours(theme.ramp.back(), theme.background, kPalest * (state - 1) / std::max(states - 2, 1));
+}
+
 /// The dimmest mix of `colour` with the background that is still plain to see.
 Rgb sparsest_colour(Rgb colour, const Theme& theme) {
   constexpr int kSteps = 32;
@@ -62,7 +68,7 @@ Palette rule_palette(const Theme& theme, const Rule& rule) {
   palette.fill(theme.background);
   for (int state = 1; state < states; ++state) {
     const auto [r, g, b] = colours.at(state);
-    const Rgb full = legible_colour({r, g, b}, theme);
+    const Rgb full = theme.plain ? plain_state_colour(state, states, theme) : legible_colour({r, g, b}, theme);
     const Rgb sparsest = sparsest_colour(full, theme);
     for (int step = 1; step <= steps; ++step) {
       palette[(state - 1) * steps + step] = mix_colours(sparsest, full, static_cast<double>(step) / steps);

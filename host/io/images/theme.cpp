@@ -12,7 +12,7 @@ namespace wl {
 namespace {
 
 // Each ramp moves steadily away from its background in lightness, so density reads without telling hues apart. The
-// last theme also keeps to the blue-yellow axis, which the common kinds of colour blindness leave whole.
+// third theme also keeps to the blue-yellow axis, which the common kinds of colour blindness leave whole.
 constexpr std::array kThemes{
     Theme{.name = "dark",
           .dark = true,
@@ -41,6 +41,16 @@ constexpr std::array kThemes{
           .ghost = Rgb::hex(0xF0763A),
           .outside = Rgb::hex(0x1E2026),
           .accent = Rgb::hex(0xF0C93C)},
+    Theme{.name = "plain",
+          .dark = false,
+          .background = Rgb::hex(0xFFFFFF),
+          .ramp = {Rgb::hex(0xD0D0D0), Rgb::hex(0x9C9C9C), Rgb::hex(0x686868), Rgb::hex(0x343434), Rgb::hex(0x000000)},
+          .trail = Rgb::hex(0xF5A65B),
+          .paste = Rgb::hex(0x12995A),
+          .ghost = Rgb::hex(0xC42B8E),
+          .outside = Rgb::hex(0xE0E0E0),
+          .accent = Rgb::hex(0x1F6FD6),
+          .plain = true},
 };
 
 std::uint8_t mix_channel(std::uint8_t from, std::uint8_t to, double share) {

@@ -41,11 +41,12 @@ struct Theme {
   Rgb ghost;                ///< What the board would come to with them.
   Rgb outside;              ///< Beyond the edge of a bounded grid.
   Rgb accent;               ///< Selections, buttons and graphs.
+  bool plain = false;       ///< For print: states are greys, and a picture has no gaps between its cells.
 
   [[nodiscard]] Palette palette() const;
 };
 
-/// "dark", "light" and "colour-blind". The first is the default.
+/// "dark", "light", "colour-blind" and "plain". The first is the default.
 std::span<const Theme> themes();
 
 /// Throws InputError, which lists the names.

@@ -152,6 +152,9 @@ BoardPlan plan_board(const BoardRequest& request, std::uint64_t max_memory) {
     if (!request.soup_id.empty()) plan_soup_from_id(plan.pattern, request, options);
     return plan;
   }
+  if (sized_by_pattern(request)) {
+    options.array_grid = [&request](const Size& size) { return parse_grid_option(request.grid, size); };
+  }
   plan.pattern = request.text ? read_pattern(*request.text, options) : open_pattern(request.pattern, options);
   if (sized_by_pattern(request)) apply_sizeless_grid(plan.pattern.grid, request.grid);
   drop_unusable_boundary(plan);

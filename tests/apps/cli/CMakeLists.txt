@@ -11,3 +11,5 @@ warplife_test(cli_tests
   LIBRARIES warplife_services warplife_test_process GIF::GIF PNG::PNG nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE WARPLIFE_VERSION="${PROJECT_VERSION}" WARPLIFE_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(cli_tests warplife warplife-emulated)
+
+warplife_pytest(cli_files test_arrays.py test_figures.py)

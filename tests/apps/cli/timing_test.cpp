@@ -59,11 +59,14 @@ TEST_F(TimedRun, ATimeLimitThatIsNotReachedChangesNothing) {
   EXPECT_EQ(json_at(output("warplife run acorn -g 100 --time-limit 1d --json"), "/outcome"), R"("finished")");
 }
 
-TEST_F(TimedRun, AnUnfinishedGifIsNotWritten) {
+TEST_F(TimedRun, AGifIsWrittenUnlessItNeedsASecondPass) {
   folder_.write("a.gif", "precious");
-  expect_refusal(busy_ + "-g 1e15 --every 1e13 --time-limit 10ms -q -o a.gif -o end.rle", 3, "Not written: a.gif.");
+  const std::string job = "-g 1e15 --every 1e13 --time-limit 10ms -q -o a.gif -o end.rle";
+  expect_refusal("warplife run gosper-gun --backend cpu " + job, 3, "Not written: a.gif.");
   EXPECT_EQ(folder_.read("a.gif"), "precious");
   EXPECT_FALSE(folder_.read("end.rle").empty());
+  output(busy_ + job);
+  EXPECT_TRUE(folder_.read("a.gif").starts_with("GIF"));
 }
 
 TEST_F(TimedRun, ASignalIsNotTakenForTheTimeLimit) {

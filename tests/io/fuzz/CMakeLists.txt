@@ -8,8 +8,8 @@ if(NOT WARPLIFE_SANITIZE MATCHES "fuzzer-no-link")
 endif()
 
 add_custom_target(fuzzers)
-foreach(reader any apgcode checkpoint gzip history life105 life106 macrocell mcell plaintext rle rule rule_after_cells
-               state_macrocell state_rle zip)
+foreach(reader any apgcode checkpoint gzip history life105 life106 macrocell mcell npy npy_header pbm plain_pbm plaintext
+               rle rule rule_after_cells state_macrocell state_rle zip)
   add_executable(fuzz_${reader} $<TARGET_OBJECTS:reader_fuzzer>)
   target_link_libraries(fuzz_${reader} PRIVATE warplife_io PkgConfig::ZSTD)
   target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)

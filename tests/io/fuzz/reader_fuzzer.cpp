@@ -2,6 +2,8 @@
 // Error, or give a pattern that comes back unchanged from a file.
 #include <zstd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
@@ -13,6 +15,7 @@
 #include "host/base/error.hpp"
 #include "host/io/checkpoint/bytes.hpp"
 #include "host/io/checkpoint/chunks.hpp"
+#include "host/io/formats/arrays.hpp"
 #include "host/io/formats/gzip.hpp"
 #include "host/io/formats/read.hpp"
 #include "host/io/formats/write.hpp"
@@ -58,10 +61,28 @@ std::string fuzzed_checkpoint(std::string_view nodes) {
   return head + chunk + wlife::encode_tail({&entry, 1});
 }
 
+/// A sound header, of a type, order and shape that the first four bytes choose, and then the rest.
+std::string fuzzed_array(std::string_view input) {
+  const auto choice = [&](std::size_t at) { return at < input.size() ? static_cast<unsigned char>(input[at]) : 0; };
+  constexpr std::array kTypes{"|b1", "|i1", "|u1", "<i2", ">u2", ">i4", "<u4", "<i8", ">u8"};
+  const std::string header = std::string("{'descr':'") + kTypes[choice(0) % kTypes.size()] +
+                             "','fortran_order':" + (choice(1) % 2 == 0 ? "False" : "True") + ",'shape':(" +
+                             std::to_string(choice(2)) + "," + std::to_string(choice(3)) + ")}";
+  std::string file("\x93NUMPY\2\0", 8);
+  wlife::put(file, static_cast<std::uint32_t>(header.size()));
+  return file + header + std::string(input.substr(std::min<std::size_t>(input.size(), 4)));
+}
+
 /// The input behind what sends it to the reader.
 std::string fuzzed_file(std::string_view input) {
   const std::string_view reader = program_invocation_short_name + std::strlen("fuzz_");
   if (reader == "checkpoint") return fuzzed_checkpoint(input);
+  if (reader == "npy") return fuzzed_array(input);
+  if (reader == "npy_header") {
+    std::string file("\x93NUMPY\3\0", 8);
+    wlife::put(file, static_cast<std::uint32_t>(input.size()));
+    return file + std::string(input) + std::string(64, '\1');
+  }
   if (reader == "gzip" || reader == "zip") {
     // A sound file, with a byte changed as the first two of the input say. Random ones would all fail their sums.
     const std::string_view content = input.substr(input.size() < 2 ? 0 : 2);
@@ -84,6 +105,8 @@ std::string fuzzed_file(std::string_view input) {
       {"life106", "#Life 1.06\n0 0\n"},
       {"macrocell", "[M2]\n"},
       {"mcell", "#MCell 4.20\n"},
+      {"pbm", "P4\n"},
+      {"plain_pbm", "P1\n"},
       {"plaintext", "!Name:\n.O\n"},
       {"rle", "x = 3, y = 3"},
       {"rule", "x = 3, y = 3, rule = "},
@@ -98,7 +121,8 @@ std::string fuzzed_file(std::string_view input) {
 void check_round_trip(const Pattern& pattern, Format format) {
   const Census census = pattern.cells->census();
   if (census.population > 5000) return;
-  if (format == Format::Plaintext && census.bounds && census.bounds->width * census.bounds->height > 100'000) return;
+  const BigRect box = formats::array_extent(format == Format::Pbm ? pattern.grid : Grid(), census.bounds);
+  if ((format == Format::Plaintext || format == Format::Pbm) && (box.width + 1) * (box.height + 1) > 100'000) return;
   if (pattern.rule.shape().states > 2 && format != Format::Macrocell) format = Format::Rle;
   if (pattern.rule.family() == RuleFamily::RuleFile) format = Format::Rle;  // No other text holds the rule.
   std::string text;
@@ -125,8 +149,10 @@ void fuzz_reader(std::string_view input) {
   } catch (const Error&) {
     return;
   }
-  constexpr std::size_t kFormats = 5;
-  check_round_trip(pattern, static_cast<Format>(input.size() % kFormats));
+  // An .npy file keeps too little to be compared.
+  constexpr std::array kFormats{Format::Rle,     Format::Plaintext, Format::Life105,
+                                Format::Life106, Format::Macrocell, Format::Pbm};
+  check_round_trip(pattern, kFormats[input.size() % kFormats.size()]);
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ TEST(Framing, CoversTheRegionWithinTheSize) {
   for (int trial = 0; trial < 2000; ++trial) {
     const BigRect region{number() - number(), number() - number(), number() + 1, number() + 1};
     const PictureSize size{static_cast<int>(2 + random() % 3000), static_cast<int>(2 + random() % 3000)};
-    const auto [view, side, framed] = frame_region(region, size);
+    const auto [view, side, framed, edges] = frame_region(region, size);
     ASSERT_LE(view.x << view.level, region.x);
     ASSERT_LE(view.y << view.level, region.y);
     ASSERT_GE((view.x + view.width) << view.level, region.x + region.width);
