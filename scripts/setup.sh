@@ -24,6 +24,11 @@ if [[ $(uname -m) == x86_64 ]]; then
   packages[engine]+=" libxbyak-dev"
   packages[lint]+=" g++-aarch64-linux-gnu"
 fi
+packages[lint]+=" node-typescript eslint"
+# Ubuntu has Chromium only as a snap, so the tests of the browser's page are skipped there.
+if grep -qsx ID=debian /etc/os-release; then
+  packages[tests]+=" chromium chromium-driver"
+fi
 
 say() { printf '%s\n' "$*" >&2; }
 
