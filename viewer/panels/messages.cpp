@@ -46,10 +46,8 @@ void draw_notices(const Ui& ui, float heading_right) {
     label(icon::kWait, style.accent);
     ImGui::SameLine();
     label(job->label + "\u2026", style.text);
-    if (job->kind == JobRunner::Kind::Cancellable) {
-      ImGui::SameLine(0, style.px(14));
-      if (link(ui, "stop", "Esc stops", style.faint)) ui.session.playback().pause();
-    }
+    ImGui::SameLine(0, style.px(14));
+    if (link(ui, "stop", "Esc stops", style.faint)) ui.session.stop_job();
     advance();
   }
   Notices& notices = ui.session.notices();

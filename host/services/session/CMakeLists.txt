@@ -26,5 +26,8 @@ add_library(warplife_session STATIC
   trends.cpp
   frame_painter.cpp
   shading.cpp
-  thumbnail.cpp)
+  thumbnail.cpp
+  credit.cpp
+  settings.cpp
+  tabs.cpp)
 target_link_libraries(warplife_session PUBLIC warplife_services glm::glm)

@@ -54,6 +54,11 @@ constexpr auto kBindings = std::to_array<Binding>({
     {Action::Undo, "Edit", "Ctrl+Z", "Undo", true},
     {Action::Redo, "Edit", "Ctrl+Y Ctrl+Shift+Z", "Redo", true},
 
+    {Action::NewTab, "Board", "Ctrl+T", "New tab"},
+    {Action::OpenInTab, "Board", "Ctrl+Shift+T", "Open in a new tab"},
+    {Action::CloseTab, "Board", "Ctrl+W", "Close the tab"},
+    {Action::NextTab, "Board", "Ctrl+Tab", "Next tab"},
+    {Action::PreviousTab, "Board", "Ctrl+Shift+Tab", "Previous tab"},
     {Action::New, "Board", "Ctrl+N", "New board"},
     {Action::Open, "Board", "Ctrl+O", "Open"},
     {Action::Library, "Board", "P", "Built-in patterns"},

@@ -16,6 +16,7 @@ enum class Action : std::uint8_t {
   MoveTool, DrawTool, EraseTool, SelectTool, PickTool, NextState, PreviousState,
   SelectAll, Cut, Copy, Paste, Clear, Fill,
   Clockwise, Anticlockwise, FlipLeftRight, FlipTopBottom, Undo, Redo,
+  NewTab, OpenInTab, CloseTab, NextTab, PreviousTab,
   New, Open, Library, Save, SaveAs, ChangeRule, About, Screenshot, Help, Escape, Quit,
 };
 // clang-format on

@@ -8,6 +8,7 @@
 #include "host/base/memory.hpp"
 #include "host/io/formats/encoding.hpp"
 #include "host/io/formats/write.hpp"
+#include "host/model/pattern/stoppable_cells.hpp"
 #include "host/services/session/readouts.hpp"
 #include "host/services/timeline/carried_cells.hpp"
 #include "host/services/timeline/watchable.hpp"
@@ -21,8 +22,7 @@ std::string title_text(const std::string& name) {
   return shortened(formats::printable_line(name), kLongest);
 }
 
-std::string document_name(const BoardRequest& request, const Notes& notes) {
-  if (!notes.name.empty()) return notes.name;
+std::string document_name(const BoardRequest& request) {
   if (request.pattern == "-") return "Standard input";
   if (!request.pattern.empty()) return std::filesystem::path(request.pattern).filename().string();
   if (!request.soup) return "Untitled";
@@ -42,6 +42,17 @@ bool flip_into(Cells& cells, const CellSource& source, const Rect& region, std::
     return false;
   }
   return true;
+}
+
+/// The bits that differ. It reuses the larger of the two.
+Cells differing_bits(Cells one, Cells other) {
+  if (one.block_count() < other.block_count()) std::swap(one, other);
+  flip_into(one, other, Rect::everything(), UINT64_MAX);
+  return one;
+}
+
+BoardOpener opener_with(const BackendOptions& options) {
+  return [options](const Pattern& pattern) { return open_board(pattern, options); };
 }
 
 /// Says what becomes of the states of `cells` that `to` lacks. Empty if they have none.
@@ -90,28 +101,31 @@ Document::Document(BoardRequest request, const BackendOptions& options, const Ru
   if (takes_known) request.rule.replace(0, known.name().size(), Rule().name());  // Both take any grid.
   BoardPlan plan = plan_board(request, options.max_memory);
   if (takes_known) plan.pattern.rule = known;
-  notes_ = std::make_shared<const Notes>(plan.pattern.notes);
-  name_ = title_text(document_name(request, *notes_));
+  name_ = title_text(document_name(request));
+  const bool opened = !request.pattern.empty() || request.text;
+  credit_ = opened ? Credit(plan.pattern.notes, request.text ? "" : name_) : Credit(plan.pattern.notes);
   if (std::error_code absent; std::filesystem::is_regular_file(request.pattern, absent)) source_path_ = request.pattern;
   warnings_ = std::move(plan.warnings);
-  timeline_ = std::make_shared<Timeline>(
-      std::move(plan.pattern), [options](const Pattern& pattern) { return open_board(pattern, options); },
-      copy_budget_);
+  timeline_ = std::make_shared<Timeline>(std::move(plan.pattern), opener_with(options), copy_budget_);
+  // A checkpoint's cells stay in its file.
+  if (opened && !plan.resumed) start_bytes_ = board()->usage().memory / 2;
   if (!plan.soup.empty()) timeline_->fill_soup(plan.soup, plan.recipe);
 }
 
 DocumentState Document::state() const {
   return {.timeline = timeline_,
-          .name = name_,
+          .name = notes()->name.empty() ? name_ : title_text(notes()->name),
           .source_path = source_path_,
           .saved_path = saved_path_,
-          .notes = notes_,
+          .notes = notes(),
           .rule_folders = rule_folders_,
           .edits = edits_,
           .jumps = jumps_,
-          .modified = serial() != saved_serial_,
+          .modified = serial() != saved_serial_ || differs_from_file_,
+          .edits_ahead = has_later_edits(),
           .can_undo = !done_.empty() || board()->generation() > timeline_->span().first,
-          .can_redo = !undone_.empty()};
+          .can_redo = !undone_.empty(),
+          .packed = packed_};
 }
 
 void Document::advance(const BigInt& generations, const AdvanceControl& control) {
@@ -170,7 +184,7 @@ void Document::paste(const Clip& clip, Point corner, const Rule& rule) {
   const std::string lacking = lacking_states_text(rule, own, cells);
   if (!lacking.empty()) cells = Cells(*carried_cells(rule, own, borrow_cells(cells)));
   const BigInt lost = cells.census().population - Cells(cells, board()->grid().bounds()).census().population;
-  change(Rect::at(corner, clip.width, clip.height), [&] { timeline_->load(cells); });
+  change(Rect::at(corner, clip.width, clip.height), [&] { timeline_->load(StoppableCells(cells, stop_)); });
   if (!lacking.empty()) warnings_.push_back(lacking);
   if (lost != 0) warnings_.push_back(fmt::format("Cells outside the grid were left out: {}", with_separators(lost)));
 }
@@ -180,7 +194,7 @@ TurnedCells Document::turn(const Rect& region, Turn turn, const TurnedCells& las
   if (target.clipped(board()->grid().bounds()) != target) {
     throw InputError("the selection would not fit on the grid if it were turned");
   }
-  Clip clip = Clip::cut_from(*board(), region, copy_budget_);
+  Clip clip = Clip::cut_from(StoppableCells(*board(), stop_), region, copy_budget_);
   Cells expected = last.covered;
   expected.add(last.selected);
   const bool uncovers = last.covered.block_count() != 0 && clip.cells.moved(region.left, region.top) == expected;
@@ -191,7 +205,7 @@ TurnedCells Document::turn(const Rect& region, Turn turn, const TurnedCells& las
     timeline_->clear(region);
     if (uncovers) timeline_->load(last.covered);
     result.covered = Clip::cut_from(*board(), target, copy_budget_).cells.moved(target.left, target.top);
-    timeline_->load(result.selected);
+    timeline_->load(StoppableCells(result.selected, stop_));
   });
   if (result.covered.block_count() == 0) return {};
   return result;
@@ -211,7 +225,7 @@ void Document::set_rule(const Rule& rule, const Grid& wanted) {
                              {all.left, kept.bottom, all.right, all.bottom},
                              {all.left, kept.top, kept.left, kept.bottom},
                              {kept.right, kept.top, all.right, kept.bottom}}) {
-    if (!beyond.empty() && !flip_into(outside, *old, beyond, copy_budget_)) {
+    if (!beyond.empty() && !flip_into(outside, StoppableCells(*old, stop_), beyond, copy_budget_)) {
       throw LimitError("that grid would cut off too many cells to undo; clear them first");
     }
   }
@@ -224,7 +238,12 @@ void Document::set_rule(const Rule& rule, const Grid& wanted) {
       throw LimitError("that rule has fewer states, and would change too many cells to undo; clear some first");
     flip_into(flipped, *changed, kept, UINT64_MAX);
   }
-  timeline_->set_rule(rule, grid);
+  const auto apply = [&] {
+    throw_if_stopped(stop_);
+    timeline_->set_rule(rule, grid);
+    throw_if_stopped(stop_);
+  };
+  timeline_->try_edits(apply, [](Backend&) {});  // The old board is untouched.
   if (grid != wanted) warnings_.push_back(fmt::format("This rule needs a larger grid, so it is now {}", grid.suffix()));
   if (lost != 0) warnings_.push_back(fmt::format("Cells outside the new grid were removed: {}", with_separators(lost)));
   if (!lacking.empty()) warnings_.push_back(lacking + ". Ctrl+Z brings them back");
@@ -263,8 +282,10 @@ void Document::redo(const std::stop_token& stop) {
 
 void Document::save(const std::string& path) {
   const auto present = board();
-  save_pattern(path, watchable_pattern(*present, *notes_),
-               [this](const std::string& text) { warnings_.push_back(text); });
+  save_pattern(
+      path, watchable_pattern(*present, *notes()), [this](const std::string& text) { warnings_.push_back(text); },
+      stop_);
+  differs_from_file_ = false;
   saved_path_ = path;
   if (has_later_edits()) {
     warnings_.push_back(
@@ -272,18 +293,33 @@ void Document::save(const std::string& path) {
   } else {
     saved_serial_ = serial();
   }
-  if (notes_->name.empty()) name_ = title_text(std::filesystem::path(path).filename().string());
+  name_ = title_text(std::filesystem::path(path).filename().string());
+}
+
+void Document::set_notes(Notes notes) {
+  notes.had_marks = this->notes()->had_marks;
+  if (notes == *this->notes()) return;
+  credit_.rewrite(std::move(notes), edited());
+  differs_from_file_ = true;
+}
+
+void Document::mark_recovered(const std::string& name, std::string source_path, std::string saved_path) {
+  credit_ = Credit(*notes());
+  name_ = title_text(name);
+  source_path_ = std::move(source_path);
+  saved_path_ = std::move(saved_path);
+  differs_from_file_ = true;
 }
 
 std::string Document::text_of(const Rect& region, bool whole) const {
   constexpr std::uint64_t kClipboardBytes = 16 << 20;
   const auto present = board();
-  Clip clip = Clip::cut_from(*present, region, std::min(copy_budget_, kClipboardBytes));
+  Clip clip = Clip::cut_from(StoppableCells(*present, stop_), region, std::min(copy_budget_, kClipboardBytes));
   return pattern_text({.rule = present->rule(),
                        .grid = present->grid(),
                        .generation = whole ? present->generation() : 0,
                        .cells = std::make_shared<Cells>(clip.cells.moved(region.left, region.top)),
-                       .notes = whole ? *notes_ : Notes{}});
+                       .notes = whole ? *notes() : Notes{}});
 }
 
 Identity Document::identify(const std::optional<Rect>& region, const std::stop_token& stop) const {
@@ -296,19 +332,64 @@ Identity Document::identify(const std::optional<Rect>& region, const std::stop_t
   return wl::identify(*open_board(pattern, options_), kDefaultIdentifyGenerations, stop);
 }
 
+void Document::pack(Snapshot cells) {
+  timeline_->reopen({.generation = board()->generation()}, opener_with({.kind = BackendKind::Cpu, .threads = 1}));
+  packed_ = std::move(cells);
+}
+
+void Document::unpack(const BackendOptions& options, const std::stop_token& stop) {
+  reopen(packed_->pattern(), options, stop);
+  packed_.reset();
+}
+
+void Document::move_board(const BackendOptions& options) {
+  const auto present = board();
+  reopen(watchable_pattern(*present), options, stop_);
+}
+
+void Document::reopen(const Pattern& cells, const BackendOptions& options, const std::stop_token& stop) {
+  const StoppableCells stoppable(*cells.cells, stop);
+  Pattern pattern = cells;
+  pattern.cells = borrow_cells(stoppable);
+  timeline_->reopen(pattern, opener_with(options));
+  options_ = options;
+}
+
+std::uint64_t Document::memory_besides_board() const {
+  std::uint64_t blocks = 0;
+  for (const Edit& edit : done_) blocks += edit.flipped.block_count();
+  for (const Edit& edit : undone_) blocks += edit.flipped.block_count();
+  return start_bytes_ + timeline_->memory() + blocks * Cells::kBytesPerBlock + (packed_ ? packed_->bytes() : 0);
+}
+
 void Document::change(const Rect& region, const std::function<void()>& apply) {
-  Edit edit{.generation = board()->generation()};
-  const bool before_kept = flip_into(edit.flipped, *board(), region, copy_budget_);
-  try {
+  Cells before;
+  Cells after;
+  const bool before_kept = flip_into(before, StoppableCells(*board(), stop_), region, copy_budget_);
+  throw_if_stopped(stop_);
+  // With no copy of the cells there is no way back, so the edit must now run to its end.
+  if (!before_kept) stop_ = {};
+  bool kept = false;
+  const auto edits = [&] {
     apply();
+    kept = before_kept && flip_into(after, StoppableCells(*board(), stop_), region, copy_budget_);
+    throw_if_stopped(stop_);
+  };
+  try {
+    timeline_->try_edits(edits, [&](Backend& changed) {
+      changed.clear(region);
+      changed.load(before);
+    });
   } catch (const Error&) {
-    if (before_kept && flip_into(edit.flipped, *board(), region, copy_budget_) && edit.flipped != Cells{}) {
-      flip(edit.flipped);
+    if (before_kept && flip_into(before, *board(), region, copy_budget_) && before != Cells{}) {
+      flip(before);
       branch();
     }
     throw;
   }
-  if (before_kept && flip_into(edit.flipped, *board(), region, copy_budget_)) {
+  Edit edit{.generation = board()->generation()};
+  if (kept) edit.flipped = differing_bits(std::move(before), std::move(after));
+  if (kept && edit.flipped.block_count() * Cells::kBytesPerBlock <= copy_budget_) {
     return edit.flipped != Cells{} ? record(std::move(edit), false) : branch();
   }
   branch();
@@ -345,6 +426,10 @@ void Document::branch() {
 }
 
 bool Document::has_later_edits() const { return !done_.empty() && done_.back().generation > board()->generation(); }
+
+bool Document::edited() const {
+  return base_serial_ != 0 || (!done_.empty() && done_.front().generation <= board()->generation());
+}
 
 void Document::flip(const Cells& cells) {
   cells.read(Rect::everything(), [this](std::span<const Block> blocks) { timeline_->write(blocks, Blend::Toggle); });

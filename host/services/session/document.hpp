@@ -12,6 +12,8 @@
 #include "host/services/analysis/identify.hpp"
 #include "host/services/request/board_request.hpp"
 #include "host/services/session/clip.hpp"
+#include "host/services/session/credit.hpp"
+#include "host/services/timeline/snapshot.hpp"
 #include "host/services/timeline/timeline.hpp"
 
 namespace wl {
@@ -27,8 +29,10 @@ struct DocumentState {
   std::uint64_t edits = 0;                ///< Grows whenever the cells change other than by the rule.
   std::uint64_t jumps = 0;                ///< Grows whenever the generation changes other than by `advance`.
   bool modified = false;
+  bool edits_ahead = false;  ///< Whether some were made at a later generation, so that the cells lack them.
   bool can_undo = false;
   bool can_redo = false;
+  std::optional<Snapshot> packed;  ///< The cells, while the timeline's board is only a stand-in.
 
   /// How a rule is found for this board: its own rule file first, which may be in no folder, and then as for its
   /// pattern.
@@ -42,7 +46,7 @@ struct TurnedCells {
 };
 
 /// A board with its past, and the edits that can be undone. For one thread. Whatever throws leaves the cells as they
-/// were.
+/// were. Saving, and every edit but a stroke, throw Interrupted once the token of `set_stop` asks for that.
 ///
 /// Undo is Golly's: it first takes back the generations run since the last edit, and then that edit.
 class Document {
@@ -58,6 +62,9 @@ class Document {
   [[nodiscard]] std::uint64_t copy_budget() const { return copy_budget_; }
   /// What the user should be told since the last call.
   std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
+
+  /// For the calls that follow.
+  void set_stop(std::stop_token stop) { stop_ = std::move(stop); }
 
   void advance(const BigInt& generations, const AdvanceControl& control = {});
   void go_to(const BigInt& generation, const std::stop_token& stop = {});
@@ -80,10 +87,24 @@ class Document {
 
   /// The format is the one that the extension names.
   void save(const std::string& path);
+  /// Replaces the name, the author and the comments. Each must be one line of text.
+  void set_notes(Notes notes);
+  /// As `Credit::set_user`.
+  void set_user(const std::string& user) { credit_.set_user(user); }
+  /// Makes this the unsaved work that it was before a crash.
+  void mark_recovered(const std::string& name, std::string source_path, std::string saved_path);
   /// The cells of `region` as RLE, with the rule and the grid. The `whole` pattern also keeps its generation and notes.
   [[nodiscard]] std::string text_of(const Rect& region, bool whole = false) const;
   /// What the cells of `region` do when alone on the plane; or with none, what the whole board does.
   [[nodiscard]] Identity identify(const std::optional<Rect>& region, const std::stop_token& stop = {}) const;
+
+  /// Frees the board, of which `cells` is a snapshot. Only `state`, `memory_besides_board` and `unpack` may follow.
+  void pack(Snapshot cells);
+  void unpack(const BackendOptions& options, const std::stop_token& stop);
+  /// Copies the cells to a board with other options.
+  void move_board(const BackendOptions& options);
+  /// Bytes of the past, of the undo list and of any packed cells.
+  [[nodiscard]] std::uint64_t memory_besides_board() const;
 
  private:
   /// An entry of the undo list. One with serial 0 changes no cells: it records a run as far as `generation`.
@@ -96,10 +117,16 @@ class Document {
 
   /// Returns whether it arrived.
   bool jump(const BigInt& generation, const std::stop_token& stop);
+  /// `apply` may change the cells of `region` only. If a stop is requested, they are put back.
   void change(const Rect& region, const std::function<void()>& apply);
   void record(Edit edit, bool continues);
   void branch();
   [[nodiscard]] bool has_later_edits() const;
+  /// Those that a file of the present generation gets.
+  [[nodiscard]] const std::shared_ptr<const Notes>& notes() const { return credit_.notes(edited()); }
+  /// Whether an edit has led to the present cells.
+  [[nodiscard]] bool edited() const;
+  void reopen(const Pattern& cells, const BackendOptions& options, const std::stop_token& stop);
   void flip(const Cells& cells);
   void replay(const Edit& edit, bool forward);
   [[nodiscard]] std::uint64_t serial() const { return done_.empty() ? base_serial_ : done_.back().serial; }
@@ -107,11 +134,15 @@ class Document {
   BackendOptions options_;
   std::uint64_t copy_budget_;
   std::shared_ptr<Timeline> timeline_;
-  std::string name_;
+  std::optional<Snapshot> packed_;
+  std::uint64_t start_bytes_ = 0;  // About what the timeline's copy of the opened pattern takes.
+  std::stop_token stop_;
+  std::string name_;  // For when the notes have none.
   std::string source_path_;
   std::vector<std::string> rule_folders_;
   std::string saved_path_;
-  std::shared_ptr<const Notes> notes_;  // Shared, because they can take megabytes and every job reports its state.
+  Credit credit_;
+  bool differs_from_file_ = false;  // In a way that the serials do not tell.
   std::vector<std::string> warnings_;
   std::deque<Edit> done_;
   std::vector<Edit> undone_;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "host/model/pattern/stoppable_cells.hpp"
+
 namespace wl {
 
 void give_way_to_the_window() {
@@ -52,6 +54,10 @@ void JobRunner::cancel(Kind up_to) {
   }
 }
 
+void JobRunner::stop_current() {
+  if (!idle()) open_.front().stop.request_stop();
+}
+
 bool JobRunner::has(Kind kind) const {
   return std::ranges::any_of(
       open_, [kind](const Ticket& ticket) { return ticket.kind == kind && !ticket.stop.stop_requested(); });
@@ -64,6 +70,9 @@ bool JobRunner::collect() {
     ended.swap(outcomes_);
   }
   for (Outcome& outcome : ended) {
+    if (outcome.stopped && current().kind == Kind::Required) {
+      notices_.warn(current().label + " was stopped, and changed nothing");
+    }
     open_.pop_front();
     ++revision_;
     const DocumentState before = std::exchange(state_, std::move(outcome.state));
@@ -97,7 +106,11 @@ void JobRunner::serve(const std::stop_token& closing) {
 JobRunner::Outcome JobRunner::run(const Job& job) {
   Outcome outcome;
   try {
-    if (!job.stop.stop_requested()) outcome.reply = job.work(document_, job.stop);
+    throw_if_stopped(job.stop);
+    document_.set_stop(job.stop);
+    outcome.reply = job.work(document_, job.stop);
+  } catch (const Interrupted&) {
+    outcome.stopped = true;
   } catch (const std::exception&) {
     outcome.error = current_failure();
   }

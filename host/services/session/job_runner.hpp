@@ -20,7 +20,7 @@ class JobRunner {
   enum class Kind : std::uint8_t {
     Playback,     ///< Gives way to any other job.
     Cancellable,  ///< Can be cancelled.
-    Required,     ///< Always runs to its end: an edit, or saving.
+    Required,     ///< An edit, or saving. Only `stop_current` ends it early.
   };
 
   /// What the main thread is to do once a job has ended well. May be empty.
@@ -37,6 +37,8 @@ class JobRunner {
   void edit(std::string label, std::function<void(Document&)> work);
   /// Stops or drops the jobs of every kind up to and including this one.
   void cancel(Kind up_to);
+  /// Stops the oldest job, of whatever kind, and leaves those that wait. An edit or a save then changes nothing.
+  void stop_current();
   /// Takes in the jobs that have ended. Returns whether there were any.
   bool collect();
 
@@ -44,6 +46,8 @@ class JobRunner {
   [[nodiscard]] const DocumentState& document() const { return state_; }
   /// How many jobs have been collected.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
+  /// What `revision` will be once all that have been posted are collected.
+  [[nodiscard]] std::uint64_t posted() const { return revision_ + open_.size(); }
   /// How many have failed.
   [[nodiscard]] std::uint64_t failures() const { return failures_; }
   [[nodiscard]] bool idle() const { return open_.empty(); }
@@ -67,6 +71,7 @@ class JobRunner {
     Reply reply;
     std::vector<std::string> warnings;
     std::optional<std::string> error;
+    bool stopped = false;
   };
 
   void serve(const std::stop_token& closing);

@@ -73,7 +73,8 @@ bool Session::accept(Frame frame) {
     notices_.error(frame.problem);
     return false;
   }
-  if (frame.document != frame_request_.document) return false;
+  // A board that is being put aside is left empty.
+  if (frame.document != frame_request_.document || tabs_.changing()) return false;
   adopt_rule(frame.rule);
   if (following_ && frame.followed && !navigator_.moving()) navigator_.jump(*frame.followed);
   populations_.record(frame.generation, frame.census.population, frame.span);
@@ -86,6 +87,25 @@ void Session::adopt_rule(const Rule& rule) {
   navigator_.set_tiling(rule.look().tiling);
   editor_.set_rule(rule);
   if (tool_ == Tool::Pick && rule.shape().states == 2) tool_ = Tool::Draw;
+}
+
+TabView Session::exchange_view(TabView view) {
+  TabView last{.camera = camera(),
+               .fitted = std::exchange(opened_, view.fitted),
+               .following = std::exchange(following_, view.following),
+               .running = playback_.running(),
+               .speed = playback_.speed(),
+               .selection = editor_.selection(),
+               .populations = std::exchange(populations_, std::move(view.populations))};
+  adopt_rule(document().timeline->board()->rule());
+  ++frame_request_.document;
+  navigator_.jump(opened_ ? fitted(*opened_) : view.camera);
+  drag_.reset();
+  rate_.stop();
+  editor_.select(view.selection.value_or(Rect{}));
+  playback_.set_speed(view.speed);
+  if (view.running != playback_.running()) view.running ? playback_.run() : playback_.pause();
+  return last;
 }
 
 std::optional<BigPoint> Session::pointed_block() const {

@@ -11,6 +11,8 @@
 #include "host/services/session/navigator.hpp"
 #include "host/services/session/object_list.hpp"
 #include "host/services/session/playback.hpp"
+#include "host/services/session/settings.hpp"
+#include "host/services/session/tabs.hpp"
 #include "host/services/session/trends.hpp"
 
 namespace wl {
@@ -76,7 +78,9 @@ class Session {
   // What dialogs do.
 
   /// Replaces the board, once any unsaved edits are dealt with. A rule file only changes the board's rule.
+  /// If Action::OpenInTab showed the dialog, this is `open_in_tab`.
   void open(BoardRequest request);
+  void open_in_tab(BoardRequest request);
   void save(const std::string& path);
   void set_rule(const Rule& rule, const Grid& grid);
   /// To a rule and any grid suffix, as `open_rule` reads them. Dialog::Rule stays open while a rule file is read, and
@@ -86,6 +90,10 @@ class Session {
   /// The answer to Dialog::Unsaved that goes on without saving.
   void discard_edits();
   void close_dialog();
+  /// Asks about any unsaved edits first.
+  void close_tab(Tabs::Id id);
+  /// Stops the `slow_job`.
+  void stop_job();
 
   // State.
 
@@ -117,6 +125,9 @@ class Session {
   Playback& playback() { return playback_; }
   Editor& editor() { return editor_; }
   ObjectList& objects() { return objects_; }
+  Tabs& tabs() { return tabs_; }
+  /// Opening and saving keep its folder and its recent files up to date.
+  Settings& settings() { return settings_; }
   Notices& notices() { return notices_; }
   Desktop& desktop() { return desktop_; }
   void set_theme(const Theme& theme);
@@ -158,6 +169,11 @@ class Session {
   void show_dialog(Dialog dialog);
   /// Does `then`, which loses the board, after asking about any unsaved edits.
   void leave_board(std::function<void()> then);
+  /// Asks about the unsaved edits of each tab but those that have been `asked` about.
+  void quit(std::vector<Tabs::Id> asked);
+  void new_tab();
+  /// Turns to the document that the runner now has. Returns the view of the last.
+  TabView exchange_view(TabView view);
 
   Desktop& desktop_;
   Notices notices_;
@@ -165,12 +181,15 @@ class Session {
   Playback playback_{runner_};
   Editor editor_{runner_, desktop_, notices_};
   ObjectList objects_{runner_, [this](const Rect& box) { show_object(box); }};
+  Tabs tabs_{runner_, [this](TabView view) { return exchange_view(std::move(view)); }};
+  Settings settings_;
   Navigator navigator_;
   Layout layout_;
   Looks looks_;
   Tool tool_ = Tool::Move;
   Dialog dialog_ = Dialog::None;
   std::optional<std::string> dialog_problem_;
+  bool opens_in_tab_ = false;
   std::function<void()> after_saving_;
   std::optional<Pixel> pointer_;
   std::optional<Drag> drag_;

@@ -1,6 +1,7 @@
-// Session: dialogs, opening and saving, and the guard on unsaved edits.
+// Session: dialogs, opening, saving and closing, and the guard on unsaved edits.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "host/base/error.hpp"
@@ -28,6 +29,7 @@ void Session::show_dialog(Dialog dialog) {
   if (dialog != Dialog::Save) after_saving_ = {};
   dialog_ = dialog;
   dialog_problem_.reset();
+  opens_in_tab_ = false;
 }
 
 void Session::close_dialog() { show_dialog(Dialog::None); }
@@ -38,14 +40,49 @@ void Session::leave_board(std::function<void()> then) {
   // that has just been told to stop. More may be posted meanwhile, so the reply looks again.
   if (runner_.has(JobRunner::Kind::Required) || (!runner_.idle() && document().edits != 0)) {
     return runner_.post(JobRunner::Kind::Required, "Finishing",
-                        [this, then = std::move(then)](Document&, const std::stop_token&) {
-                          return [this, then] { leave_board(then); };
+                        [this, then = std::move(then), tab = tabs_.front()](Document&, const std::stop_token&) {
+                          return [this, then, tab] {
+                            if (tab == tabs_.front() && !tabs_.changing()) leave_board(then);
+                          };
                         });
   }
   close_dialog();
   if (!document().modified) return then();
   dialog_ = Dialog::Unsaved;
   after_saving_ = std::move(then);
+}
+
+void Session::quit(std::vector<Tabs::Id> asked) {
+  asked.push_back(tabs_.front());
+  leave_board([this, asked = std::move(asked)] {
+    for (const Tabs::Tab& tab : tabs_.all()) {
+      if (tabs_.state(tab).modified && std::ranges::count(asked, tab.id) == 0) {
+        return tabs_.show(tab.id, [this, asked] { quit(asked); });
+      }
+    }
+    quitting_ = true;
+  });
+}
+
+void Session::new_tab() {
+  const auto make = [](const Document& front, const BackendOptions& options) {
+    const Rule rule = front.board()->rule();
+    return Document({.rule = rule.name(), .rule_folders = front.state().rule_folders}, options, rule);
+  };
+  tabs_.add(make, [this] { tool_ = Tool::Draw; });
+}
+
+void Session::close_tab(Tabs::Id id) {
+  const Tabs::Tab* const tab = tabs_.find(id);
+  if (tab == nullptr) return;
+  if (tabs_.all().size() == 1) return notices_.info("This is the only tab");
+  if (id != tabs_.front() && !tab->state.modified) return tabs_.close(id);
+  tabs_.show(id, [this, id] { leave_board([this, id] { tabs_.close(id); }); });
+}
+
+void Session::stop_job() {
+  if (slow_job() != nullptr && slow_job()->kind == JobRunner::Kind::Required) return runner_.stop_current();
+  playback_.pause();
 }
 
 void Session::discard_edits() {
@@ -60,25 +97,38 @@ void Session::open(BoardRequest request) {
     close_dialog();
     return change_rule(("." / std::filesystem::path(request.pattern)).string());
   }
+  if (opens_in_tab_) return open_in_tab(std::move(request));
   request.rule_folders = document().rule_folders;
-  const JobRunner::Work work = [this, request](Document& document, const std::stop_token& stop) -> JobRunner::Reply {
+  const JobRunner::Work work = [this, request, user = settings_.author](
+                                   Document& document, const std::stop_token& stop) -> JobRunner::Reply {
     Document opened(request, document.options(), document.board()->rule());
+    opened.set_user(user);
     const Census census = opened.board()->census();
     if (stop.stop_requested()) return {};
     document = std::move(opened);
     return [this, subject = subject_of(census, document.board()->grid()), empty = !census.bounds,
-            rule = document.board()->rule()] {
-      adopt_rule(rule);
-      opened_ = subject;
-      ++frame_request_.document;
-      navigator_.jump(fitted(subject));
-      following_ = false;
-      populations_ = {};
-      editor_.select({});
+            file = document.state().source_path] {
+      exchange_view({.fitted = subject, .running = playback_.running(), .speed = playback_.speed()});
+      if (!file.empty()) settings_.note_file(file);
       choose(empty ? Tool::Draw : Tool::Move);
     };
   };
   leave_board([this, work] { runner_.post(JobRunner::Kind::Cancellable, "Opening", work); });
+}
+
+void Session::open_in_tab(BoardRequest request) {
+  close_dialog();
+  request.rule_folders = document().rule_folders;
+  const auto make = [request = std::move(request), user = settings_.author](const Document& front,
+                                                                            const BackendOptions& options) {
+    Document opened(request, options, front.board()->rule());
+    opened.set_user(user);
+    return opened;
+  };
+  tabs_.add(make, [this] {
+    if (!document().source_path.empty()) settings_.note_file(document().source_path);
+    tool_ = Tool::Move;
+  });
 }
 
 void Session::save(const std::string& path) {
@@ -91,7 +141,8 @@ void Session::save(const std::string& path) {
     document.save(path);
     return [this, path, then] {
       notices_.info("Saved " + path);
-      if (then) leave_board(then);
+      settings_.note_file(path);
+      if (then && !tabs_.changing()) leave_board(then);
     };
   };
   runner_.post(JobRunner::Kind::Required, "Saving", work);

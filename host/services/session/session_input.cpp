@@ -20,6 +20,8 @@ void Session::perform(Action action, bool repeat) {
                  (runner_.has(JobRunner::Kind::Cancellable) && binding_of(action).group != "View"))) {
     return;
   }
+  // What the user sees is not the board that the action would reach.
+  if (tabs_.changing() && action != Action::Escape) return;
   notices_.heed();
   const Speed speed = playback_.speed();
   const auto toggle = [this](bool& option, std::string_view name) {
@@ -124,6 +126,18 @@ void Session::perform(Action action, bool repeat) {
     case Action::Redo:
       return playback_.redo();
 
+    case Action::NewTab:
+      return new_tab();
+    case Action::OpenInTab:
+      show_dialog(Dialog::Open);
+      opens_in_tab_ = true;
+      return;
+    case Action::CloseTab:
+      return close_tab(tabs_.front());
+    case Action::NextTab:
+      return tabs_.show(tabs_.neighbour(1));
+    case Action::PreviousTab:
+      return tabs_.show(tabs_.neighbour(-1));
     case Action::New:
       return show_dialog(Dialog::New);
     case Action::Open:
@@ -147,14 +161,14 @@ void Session::perform(Action action, bool repeat) {
     case Action::Escape:
       return escape();
     case Action::Quit:
-      return leave_board([this] { quitting_ = true; });
+      return quit({});
   }
 }
 
 void Session::escape() {
   if (dialog_ != Dialog::None) return close_dialog();
   if (editor_.floating()) return editor_.drop_floating();
-  if (runner_.has(JobRunner::Kind::Cancellable)) return playback_.pause();
+  if (slow_job() != nullptr || runner_.has(JobRunner::Kind::Cancellable)) return stop_job();
   if (notices_.dismiss_all()) return;
   if (editor_.selection()) return editor_.select({});
   if (objects_.is_open()) return objects_.close();
@@ -244,7 +258,7 @@ void Session::point(std::optional<Pixel> pixel, double time) {
 
 void Session::press(Button button, bool shift, double time) {
   notices_.heed();
-  if (!pointer_ || drag_) return;
+  if (!pointer_ || drag_ || tabs_.changing()) return;
   if (button == Button::Left && editor_.floating()) return put_down(shift);
   const Tool tool = button != Button::Left ? Tool::Move : shift ? Tool::Select : tool_;
   if (tool == Tool::Move) {

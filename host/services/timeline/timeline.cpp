@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/base/error.hpp"
+#include "host/model/pattern/stoppable_cells.hpp"
 #include "host/services/timeline/carried_cells.hpp"
 #include "host/services/timeline/history.hpp"
 #include "host/services/timeline/snapshot.hpp"
@@ -122,6 +123,33 @@ class Timeline::Recorder {
     if (!kept) return record(std::nullopt, began);
     const auto again = [use, cells = *kept](std::shared_ptr<Backend>& board) { use(*board, *cells.pattern().cells); };
     record(History::Edit{.bytes = kept->bytes(), .apply = again}, began);
+  }
+
+  void try_edits(const std::function<void()>& edits, const std::function<void(Backend&)>& restore) {
+    History history = history_;
+    Playhead present = present_;
+    BigInt furthest = furthest_;
+    try {
+      edits();
+    } catch (const Interrupted&) {
+      try {
+        restore(*present.board);
+      } catch (const Error&) {
+        record(replacement(), clock_.now());
+        throw;
+      }
+      history_ = std::move(history);
+      present_ = std::move(present);
+      furthest_ = std::move(furthest);
+      publish();
+      throw;
+    }
+  }
+
+  void reopen(const Pattern& cells, BoardOpener open) {
+    present_.board = open(cells);
+    open_ = std::move(open);
+    publish();
   }
 
   [[nodiscard]] const BoardOpener& opener() const { return open_; }
@@ -287,5 +315,11 @@ void Timeline::set_rule(const Rule& rule, const Grid& grid) {
         open({rule, grid, board->generation(), carried_cells(board->rule(), rule, watchable_pattern(*board).cells)});
   });
 }
+
+void Timeline::try_edits(const std::function<void()>& edits, const std::function<void(Backend&)>& restore) {
+  recorder_->try_edits(edits, restore);
+}
+
+void Timeline::reopen(const Pattern& cells, BoardOpener open) { recorder_->reopen(cells, std::move(open)); }
 
 }  // namespace wl

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -64,6 +65,14 @@ class Timeline {
   void fill_soup(const Rect& region, const SoupRecipe& recipe);
   /// Carries the cells over to another rule or grid, as `carried_cells` does.
   void set_rule(const Rule& rule, const Grid& grid);
+
+  /// Calls `edits`. If that throws Interrupted, the history and the board are put back as they were, future included.
+  /// `restore` must then undo any change to the cells, on the board that it is given.
+  void try_edits(const std::function<void()>& edits, const std::function<void(Backend&)>& restore);
+
+  /// Puts a board that holds `cells` in place of the present one, and uses `open` for it and all later boards. Nothing
+  /// is recorded, so the timeline may be changed again only while its board holds what it did before.
+  void reopen(const Pattern& cells, BoardOpener open);
 
  private:
   class Recorder;
