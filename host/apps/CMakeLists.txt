@@ -1,4 +1,7 @@
 add_subdirectory(library)
+if(WARPLIFE_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(WARPLIFE_PROGRAMS)
   add_subdirectory(cli)
