@@ -16,6 +16,7 @@ constexpr int kReachLooks = 97;  // Prime, so that the looks seldom all fall on 
 }  // namespace
 
 void check_frame_count(const RunSettings& settings, const BigInt& start, const BigInt& target) {
+  if (!settings.writes(names_film)) return;
   const bool gif = settings.writes([](std::string_view path) { return file_kind(path) == FileKind::Gif; });
   const int most = gif ? kMostGifFrames : kMostVideoFrames;
   if (const BigInt frames = settings.sampling().count(start, target); frames > most) {
@@ -33,7 +34,8 @@ std::optional<BigRect> known_film_region(const RunSettings& settings, const Boar
 
 BigInt FilmReach::next_look(const BigInt& generation) const {
   const BigInt look = ((generation - start_ + 1) * kReachLooks + span_ - 1) / span_;
-  return start_ + span_ * look / kReachLooks;
+  const BigInt next = start_ + span_ * look / kReachLooks;
+  return samples_ ? std::min(next, samples_->next(generation).value_or(next)) : next;
 }
 
 void FilmReach::look(const Backend& board) {

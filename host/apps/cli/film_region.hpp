@@ -25,6 +25,8 @@ class FilmReach {
   /// The next generation at which to call `look`. `generation` must be short of the target.
   [[nodiscard]] BigInt next_look(const BigInt& generation) const;
   void look(const Backend& board);
+  /// For arrays, from which no cell may be missing.
+  void also_look_at(Sampling samples) { samples_ = std::move(samples); }
 
   [[nodiscard]] const std::optional<BigRect>& bounds() const { return bounds_; }
   [[nodiscard]] BigRect region(const Grid& grid) const { return default_region({.bounds = bounds_}, grid); }
@@ -33,6 +35,7 @@ class FilmReach {
   BigInt start_;
   BigInt span_;
   std::optional<BigRect> bounds_;
+  std::optional<Sampling> samples_;
 };
 
 }  // namespace wl

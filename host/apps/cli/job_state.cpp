@@ -133,15 +133,17 @@ JobState::JobState(const RunSettings& settings, const BoardPlan& plan, const std
     begin(kWaitStart, "resumed after it has settled, the run can only say by when");
   }
 
-  if (!settings.writes(names_film)) return;
+  const bool replays_snapshots = settings.replays_snapshots(plan.pattern.grid);
+  if (!settings.writes(names_film) && !replays_snapshots) return;
   // A run to another generation is another job, whose film begins where the run does.
   fixed_fields_[kFilmToField] = target->get_str();
   if (saved.has(kFilmStart.board) && saved.text(kFilmToField) == target->get_str()) {
     resume_film(saved, *target);
   } else {
     reach_.emplace(plan.pattern.generation, *target);
-    begin(kFilmStart, "the GIF or MP4 of a resumed run will begin at its checkpoint");
+    begin(kFilmStart, "the GIF, MP4 or arrays of a resumed run will begin at its checkpoint");
   }
+  if (replays_snapshots) reach_->also_look_at(settings.sampling());
 }
 
 void JobState::resume_wait(const SavedJob& saved) {

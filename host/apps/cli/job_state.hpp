@@ -20,7 +20,7 @@ class JobState {
 
   /// Null without `--until-stable`.
   [[nodiscard]] WatchLog* watch_log() { return watch_ ? &*watch_ : nullptr; }
-  /// Null without a film.
+  /// Null without a film, or snapshots that are replayed like one.
   [[nodiscard]] FilmReach* film_reach() { return reach_ ? &*reach_ : nullptr; }
 
   // The boards that a resumed wait and a resumed film began with. Absent if they begin with this run, or if the board

@@ -80,14 +80,10 @@ void check_outputs_fit(const RunSettings& settings, const BoardPlan& plan, const
 }
 
 void warn_of_unframed_outputs(const RunSettings& settings, const Grid& grid, const Warn& warn) {
-  if (!settings.picture.region) {
-    if (settings.numbers_snapshots() && names_array(settings.snapshot) && (grid.width == 0 || grid.height == 0)) {
-      warn(
-          "each snapshot is the box around its own live cells; for arrays of one size, give --region or a bounded "
-          "--grid");
-    }
-    return;
+  if (settings.has_unsized_snapshots(grid) && !settings.replays_snapshots(grid)) {
+    warn("each snapshot is the box around its own live cells; for arrays of one size, give --region or a bounded grid");
   }
+  if (!settings.picture.region) return;
   for (const std::string& path : result_paths(settings)) {
     if (!names_cells(path) || settings.crop(path)) continue;
     warn(fmt::format(

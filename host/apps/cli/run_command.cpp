@@ -9,6 +9,7 @@
 #include "host/apps/cli/progress.hpp"
 #include "host/apps/cli/run_loop.hpp"
 #include "host/base/error.hpp"
+#include "host/io/formats/arrays.hpp"
 
 namespace wl {
 namespace {
@@ -24,10 +25,13 @@ std::optional<BigInt> target_generation(const RunSettings& settings, const BigIn
   return BigInt(start + settings.generations.value_or(0));
 }
 
-/// The settings for a second run, which writes nothing but the films of `settings`.
-RunSettings film_settings(RunSettings settings) {
+/// The settings for a second run, which writes nothing but the films of `settings`, and with a `snapshot_crop` its
+/// snapshots.
+RunSettings replay_settings(RunSettings settings, std::optional<BigRect> snapshot_crop) {
   std::erase_if(settings.outputs, [](const std::string& path) { return !names_film(path); });
-  settings.checkpoint = settings.stats = settings.snapshot = "";
+  settings.checkpoint = settings.stats = "";
+  if (!snapshot_crop) settings.snapshot = "";
+  settings.snapshot_crop = std::move(snapshot_crop);
   settings.checkpoint_every = {};
   settings.until_stable = false;
   return settings;
@@ -80,7 +84,8 @@ class Run {
     team_.announce(plan_, settings_.backend);
   }
 
-  /// A film needs a pass of its own if its region is not known, or if it began before the run. All else is saved first.
+  /// A film needs a pass of its own if its region is not known, or if it began before the run, and so do arrays that
+  /// must have one size. All else is saved first.
   void make_passes() {
     FilmReach* const reach = job_->film_reach();
     std::optional<BigRect> region;
@@ -89,14 +94,24 @@ class Run {
       record_ = make_pass(settings_, std::move(plan_), target_, region, nullptr);
       return;
     }
-    record_ = make_pass(settings_, plan_, target_, std::nullopt, region ? nullptr : reach);
+    const Grid grid = plan_.pattern.grid;
+    const bool replays_snapshots = settings_.replays_snapshots(grid);
+    RunSettings first = settings_;
+    if (replays_snapshots) unwritten_.push_back(std::exchange(first.snapshot, ""));
+    record_ = make_pass(first, plan_, target_, std::nullopt, region ? nullptr : reach);
     if (record_.outcome != Outcome::Finished) return;
-    if (!region) region = reach->region(plan_.pattern.grid);
-    if (job_->film_start()) plan_ = *job_->film_start();
+    if (!region && settings_.writes(names_film)) region = reach->region(grid);
+    const RunSettings second = replay_settings(
+        settings_, replays_snapshots ? std::optional(formats::array_extent(grid, reach->bounds())) : std::nullopt);
+    if (job_->film_start()) {
+      Notes notes = std::move(plan_.pattern.notes);  // The start is kept without them.
+      plan_ = *job_->film_start();
+      plan_.pattern.notes = std::move(notes);
+    }
     replaying_ = true;
+    std::erase(unwritten_, settings_.snapshot);
     failures_.attempt([&] {
-      const RunRecord filming =
-          make_pass(film_settings(settings_), std::move(plan_), record_.watched_to, region, nullptr);
+      const RunRecord filming = make_pass(second, std::move(plan_), record_.watched_to, region, nullptr);
       record_.outcome = filming.outcome;
       record_.limit = filming.limit;
     });
@@ -177,11 +192,11 @@ class Run {
   std::optional<BigInt> target_;
   std::optional<JobState> job_;
   WriteFailures failures_;
-  std::vector<std::string> unwritten_;  // Of `--output`.
+  std::vector<std::string> unwritten_;  // Of `--output`, and snapshots that wait for the second pass.
   std::optional<BigInt> checkpointed_;
   std::optional<BoardSummary> summary_;
   RunRecord record_;
-  bool replaying_ = false;  // In the pass that draws only the frames.
+  bool replaying_ = false;  // In the second pass.
 };
 
 }  // namespace

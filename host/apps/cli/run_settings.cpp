@@ -113,6 +113,10 @@ bool RunSettings::is_pattern_file(const std::string& path) const {
          std::filesystem::equivalent(path, pattern_path(*this), unknown);
 }
 
+bool RunSettings::has_unsized_snapshots(const Grid& grid) const {
+  return numbers_snapshots() && names_array(snapshot) && !picture.region && (grid.width == 0 || grid.height == 0);
+}
+
 std::string RunSettings::snapshot_path(const BigInt& generation) const {
   constexpr std::size_t kDigits = 9;
   if (!numbers_snapshots()) return snapshot;
@@ -126,6 +130,7 @@ bool RunSettings::writes(bool (*is_of_kind)(std::string_view)) const {
 }
 
 std::optional<BigRect> RunSettings::crop(const std::string& path) const {
+  if (snapshot_crop) return snapshot_crop;
   const auto is_png_or_gif = [](std::string_view name) {
     return file_kind(name) == FileKind::Png || file_kind(name) == FileKind::Gif;
   };

@@ -31,6 +31,7 @@ struct RunSettings {
   Interval checkpoint_every;
   std::string stats;
   std::string snapshot;
+  std::optional<BigRect> snapshot_crop;  ///< No option sets it: it is what a first pass has found.
   std::optional<Sampling> every;
   PictureRequest picture;
   std::chrono::milliseconds frame_delay{50};
@@ -56,6 +57,13 @@ struct RunSettings {
 
   /// Whether each snapshot has a file of its own.
   [[nodiscard]] bool numbers_snapshots() const { return snapshot.find("{}") != std::string::npos; }
+  /// Whether those files are arrays whose size neither `--region` nor the grid fixes.
+  [[nodiscard]] bool has_unsized_snapshots(const Grid& grid) const;
+  /// Whether they then wait for a second pass, which gives them all the box around them all. That takes a run whose
+  /// samples and end do not depend on the clock.
+  [[nodiscard]] bool replays_snapshots(const Grid& grid) const {
+    return has_unsized_snapshots(grid) && has_target() && !end_time && sampling().time() == nullptr;
+  }
   /// The generation is padded with zeros, so that the files sort in order.
   [[nodiscard]] std::string snapshot_path(const BigInt& generation) const;
 };

@@ -228,7 +228,7 @@ void read_npy(input::ByteSource& bytes, PatternBuilder& builder) {
                                  text::quote(fmt::format("({})", fmt::join(shape, ", ")))));
   }
   const Size size = array_size(shape[1], shape[0]);
-  const Point corner = builder.start_array(size);
+  const Point corner = builder.start_array(size, true);
   NpyElements elements(bytes, element, size, *header.fortran_order, builder.rule().rule());
   read_array(builder, corner, size, *header.fortran_order,
              [&elements](const Size& /*piece*/, std::span<State> states) { elements.read(states); });

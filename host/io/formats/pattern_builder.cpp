@@ -70,16 +70,17 @@ Point PatternBuilder::start_picture() {
   return {};
 }
 
-Point PatternBuilder::start_array(const Size& size) {
+Point PatternBuilder::start_array(const Size& size, bool centred) {
   rule_.settle();
   if (size.width == 0 || size.height == 0) {
     expect_no_cells();
   } else if (options_.array_grid && !rule_.asked_grid().bounded()) {
     rule_.set_grid(options_.array_grid(size));
-    position_.reset();
+    centred = true;
   }
-  if (!position_) set_position(-(size.width / 2), -(size.height / 2));
-  return start_placed_cells(std::nullopt);
+  if (centred) set_position(-(size.width / 2), -(size.height / 2));
+  set_frame({.width = size.width, .bottom = size.height, .lines = size.height});
+  return start_picture();
 }
 
 void PatternBuilder::start_board_cells() {

@@ -43,9 +43,9 @@ class PatternBuilder {
   /// The same for a picture, whose size shows only at its end, when `set_frame` gives it.
   Point start_picture();
   void set_frame(const PictureFrame& frame) { frame_ = frame; }
-  /// Starts the cells of an array, and returns its corner. Unless the file gives a position, it is centred as a soup
-  /// is.
-  Point start_array(const Size& size);
+  /// Starts the cells of an array, and returns its corner. It is `centred` as a soup is, or else goes where a picture
+  /// does.
+  Point start_array(const Size& size, bool centred);
   /// Starts the cells of an MCell file at (0, 0). Its grid may be set later, and `centre_on_board` then moves them.
   void start_board_cells();
   void centre_on_board() { on_board_ = true; }

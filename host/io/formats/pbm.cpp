@@ -21,6 +21,7 @@ bool is_within_pbm_line(char c) { return c != '\n' && c != '\r'; }
 /// It refers to the text that it has read.
 struct PbmHeader {
   bool packed = false;
+  bool shaded = false;  ///< It is PGM or PPM.
   std::string_view width;
   std::string_view height;  ///< Empty if the text ends first.
   std::vector<input::Line> comments;
@@ -49,7 +50,8 @@ struct PbmHeader {
     text::take(rest, "\xEF\xBB\xBF");
     if (!text::trim_left(rest).starts_with('P')) return std::nullopt;
     const std::string_view magic = take_field();
-    if (magic != "P1" && magic != "P4") return std::nullopt;
+    if (magic.size() != 2 || magic[1] < '1' || magic[1] > '6') return std::nullopt;
+    header.shaded = magic != "P1" && magic != "P4";
     header.packed = magic == "P4";
     const bool windows = rest.starts_with("\r\n");
     header.width = take_field();
@@ -59,7 +61,11 @@ struct PbmHeader {
       return std::ranges::all_of(field, text::is_digit) && !field.starts_with('0');
     };
     if (!is_side(header.width) || !is_side(header.height)) return std::nullopt;
-    if (header.packed) {
+    if (header.shaded) {
+      // The brightest value ends a line, where a list of coordinates would have two numbers.
+      const std::string_view brightest = take_field();
+      if (!rest.empty() && (!is_side(brightest) || is_within_pbm_line(rest.front()))) return std::nullopt;
+    } else if (header.packed) {
       // Exactly one blank comes before the bits, which may themselves look like blanks.
       take_comment();
       if (!(windows && text::take(rest, "\r\n")) && !rest.empty()) rest.remove_prefix(1);
@@ -73,7 +79,8 @@ struct PbmHeader {
     for (std::size_t wanted = 256;; wanted *= 2) {
       const std::string_view head = bytes.peek(wanted);
       std::optional<PbmHeader> header = parse(head);
-      if (!header || header->length < wanted) return header;
+      if (!header) return std::nullopt;
+      if (header->length < wanted) return header->shaded && header->length == head.size() ? std::nullopt : header;
       if (wanted >= kMostPbmHeaderBytes) return std::nullopt;
     }
   }
@@ -196,10 +203,11 @@ bool is_pbm(input::ByteSource& bytes) { return PbmHeader::peek(bytes).has_value(
 void read_pbm(input::ByteSource& bytes, PatternBuilder& builder) {
   const std::optional<PbmHeader> header = PbmHeader::peek(bytes);
   if (!header || header->height.empty()) throw InputError("the PBM header is cut short: it needs a width and a height");
+  if (header->shaded) throw InputError("it is a PGM or PPM picture, with shades; convert it to black and white PBM");
   PbmComments comments(builder);
   for (const input::Line& comment : header->comments) comments.parse(comment);
   const Size size = array_size(header->width, header->height);
-  const Point corner = builder.start_array(size);
+  const Point corner = builder.start_array(size, false);
   PbmPixels pixels(bytes, *header, size, builder.reporter());
   read_array(builder, corner, size, false,
              [&pixels](const Size& piece, std::span<State> states) { pixels.read(piece, states); });

@@ -6,7 +6,8 @@
 
 namespace wl::formats {
 
-/// Goes by the whole header, since "P4" may as well be the title of an oscillator. Uses up no bytes.
+/// Goes by the whole header, since "P4" may as well be the title of an oscillator. Uses up no bytes. PGM and PPM
+/// pass too, so that `read_pbm` can refuse them by name.
 bool is_pbm(input::ByteSource& bytes);
 
 /// `bytes` have passed `is_pbm`. Throws InputError and LimitError.

@@ -117,6 +117,10 @@ TEST_F(RandomSignals, AWaitOnATorusResumesToTheSameSettling) {
                         "--until-stable --checkpoint job.wlife --every 500 --stats s.csv -o ash.rle");
 }
 
+TEST_F(RandomSignals, ArraysOfOneSizeResumeToTheSameFiles) {
+  expect_job_to_survive("acorn", "--to 2000 --checkpoint job.wlife --every 200 --snapshot {}.pbm");
+}
+
 TEST_F(RandomSignals, AFilmedRunResumesToTheSameGif) {
   expect_job_to_survive("acorn", "--to 2000 --checkpoint job.wlife --every 200 --size 200 -o a.gif");
 }

@@ -97,8 +97,16 @@ def test_a_pattern_beside_a_png_stays_whole(run):
     assert np.load("a.npy").tolist() == [[0, 1], [0, 0]]
 
 
+def test_snapshots_on_the_infinite_plane_share_the_box_around_them_all(run):
+    run("r-pentomino -g 300 --snapshot {}.npy --stats s.csv")
+    _, populations, x, y, width, height = np.loadtxt("s.csv", int, delimiter=",", skiprows=1).T
+    stack = np.stack([np.load(file) for file in sorted(Path().glob("*.npy"))])
+    assert stack.shape == (301, max(y + height) - min(y), max(x + width) - min(x))
+    assert np.array_equal(stack.sum((1, 2)), populations)
+
+
 def test_snapshots_give_each_warning_once(run):
-    messages = run("acorn --rule B36/S23 -g 3 --snapshot {}.npy").stderr
+    messages = run("acorn --rule B36/S23 -g 3 --time-limit 1h --snapshot {}.npy").stderr
     assert messages.count(b"name the rule 'B36/S23'") == messages.count(b"arrays of one size") == 1
 
 

@@ -30,7 +30,7 @@ std::string array_refusal(std::string_view bytes, const ReadOptions& options = {
 
 constexpr std::string_view kGliderStates("\0\1\0\0\0\1\1\1\1", 9);
 
-TEST(Arrays, AGliderIsCentredHoweverItWasSaved) {
+TEST(Arrays, AGliderIsTheSameHoweverItWasSaved) {
   std::string wide = "\xFF\xFE";
   for (const char c : std::string_view("P1\r\n3 3\r\n010\r\n001\r\n111\r\n")) wide += {c, '\0'};
   for (const std::string& file : std::vector<std::string>{
@@ -42,18 +42,23 @@ TEST(Arrays, AGliderIsCentredHoweverItWasSaved) {
            "P4 3 3 \x5F\x3F\xFF\n", "P4\r\n3 3\r\n\x40\x20\xE0", "P4\n#Rubbish\n3 3#c\n\x40\x20\xE0",
            gzipped_text("P4\n3 3\n\x40\x20\xE0")}) {
     const Loaded loaded(file);
-    EXPECT_EQ(loaded.cells, glider_cells({-1, -1})) << file.substr(0, 80);
+    EXPECT_EQ(loaded.cells, file.starts_with("\x93") ? glider_cells({-1, -1}) : glider_cells()) << file.substr(0, 80);
     EXPECT_TRUE(loaded.warnings.empty()) << file.substr(0, 80);
   }
 }
 
 TEST(Arrays, BitsMayLookLikeBlanksAndComments) {
-  EXPECT_EQ(Loaded("P4\n8 3\r\n# ").cells, draw("....O.O./..O...OO/..O.....", {-4, -1}));
+  EXPECT_EQ(Loaded("P4\n8 3\r\n# ").cells, draw("....O.O./..O...OO/..O....."));
+}
+
+TEST(Arrays, PbmThatFillsItsGridKeepsItsMargins) {
+  EXPECT_EQ(Loaded("P1 4 3 0000 0000 0011", {.grid = Grid::parse("T4,3")}).cells, draw("OO", {0, 1}));
 }
 
 TEST(Arrays, ATitleIsNotTakenForPbm) {
-  for (const char* text : {"P4\nx = 3, y = 3\nbo$2bo$3o!", "P1\n#C 3 3\n.O.\n..O\nOOO", "P4\n010\n001\n111",
-                           "P1\n0 1 0\n0 0 1\n1 1 1", "P4 3 cells wide\n.O.\n..O\nOOO"}) {
+  for (const char* text :
+       {"P4\nx = 3, y = 3\nbo$2bo$3o!", "P1\n#C 3 3\n.O.\n..O\nOOO", "P4\n010\n001\n111", "P1\n0 1 0\n0 0 1\n1 1 1",
+        "P2\n1 2\n2 2\n0 2\n2 1\n1 0", "P4 3 cells wide\n.O.\n..O\nOOO"}) {
     EXPECT_EQ(Loaded(text).cells, glider_cells()) << text;
   }
 }
@@ -73,6 +78,8 @@ TEST(Arrays, RefusalsNameTheirCause) {
       {npy_with_header("{'descr': [('a', '|u1')]}", ""), "records"},
       {npy_with_header("{'descr': '|u1'}", ""), "lacks"},
       {"\x93NUMPY\4\1", "version 4"},
+      {"P2\n3 1\n1\n0 1 0\n", "PGM or PPM"},
+      {"P5 2 1 255\n\xFF\xFF", "PGM or PPM"},
       {"P1\n3", "needs a width and a height"},
       {"P1\n3 3\n010\n001\n11", "ends in row 3"},
       {"P1\r\n3 3\r\n010\r\n0 2 1\r\n111", "text:4:3: '2' is not a pixel"},
