@@ -19,8 +19,11 @@ target_include_directories(warplife_glad SYSTEM PUBLIC "${glad}/include")
 add_library(warplife_viewer OBJECT
   main.cpp
   panels/board_dialogs.cpp
+  panels/button_bar.cpp
   panels/census_panel.cpp
+  panels/count_dialogs.cpp
   panels/dialogs.cpp
+  panels/edit_bars.cpp
   panels/file_dialog.cpp
   panels/gui.cpp
   panels/hud.cpp

@@ -13,13 +13,13 @@ namespace {
 
 class HelpForm final : public Form {
  public:
-  HelpForm() : Form("Keys and mouse", 1040) {}
+  HelpForm() : Form("Keys and mouse", 1300) {}
 
   void draw(const Ui& ui, std::string_view key) override {
     if (key == "?" || key == "F1" || key == "Enter") ui.session.close_dialog();
-    const bool wide = ImGui::GetContentRegionAvail().x > ui.style.px(900);
-    if (!ImGui::BeginTable("keys", wide ? 4 : 2, ImGuiTableFlags_SizingStretchSame)) return;
-    for (const std::string_view group : {"Time", "View", "Edit", "Board"}) {
+    const int columns = std::clamp(static_cast<int>(ImGui::GetContentRegionAvail().x / ui.style.px(240)), 1, 5);
+    if (!ImGui::BeginTable("keys", columns, ImGuiTableFlags_SizingStretchSame)) return;
+    for (const std::string_view group : {"Time", "View", "Edit", "Selection and paste", "Board"}) {
       ImGui::TableNextColumn();
       ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ui.style.px(8, 6));
       label(group, ui.style.text);
@@ -48,6 +48,7 @@ class HelpForm final : public Form {
     row(ui, "Drag", "Use the tool");
     row(ui, "Right drag", "Move the board");
     row(ui, "Shift+drag", "Select");
+    row(ui, "Drag inside", "Move the selection");
     row(ui, "Drop a file", "Open it, or take its rule");
   }
 };
@@ -152,6 +153,10 @@ std::unique_ptr<Form> Dialogs::make_form(const Ui& ui) {
       return std::make_unique<AboutForm>();
     case Dialog::GoTo:
       return std::make_unique<GoToForm>();
+    case Dialog::StepSize:
+      return make_step_size_form(ui);
+    case Dialog::GhostLead:
+      return make_ghost_form(ui);
     case Dialog::Unsaved:
       return std::make_unique<UnsavedForm>();
     case Dialog::New:

@@ -34,6 +34,8 @@ class Form {
 
 std::unique_ptr<Form> make_new_board_form(const Ui& ui, BoardRequest& last);
 std::unique_ptr<Form> make_rule_form(const Ui& ui);
+std::unique_ptr<Form> make_step_size_form(const Ui& ui);
+std::unique_ptr<Form> make_ghost_form(const Ui& ui);
 std::unique_ptr<Form> make_library_form();
 /// `folder` is where the user last looked, and outlives the form.
 std::unique_ptr<Form> make_file_form(const Ui& ui, bool saving, std::string& folder);

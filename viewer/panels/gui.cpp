@@ -10,8 +10,10 @@
 #include <cmath>
 
 #include "host/base/error.hpp"
+#include "viewer/panels/button_bar.hpp"
 #include "viewer/panels/census_panel.hpp"
 #include "viewer/panels/dialogs.hpp"
+#include "viewer/panels/edit_bars.hpp"
 #include "viewer/panels/hud.hpp"
 #include "viewer/panels/messages.hpp"
 #include "viewer/panels/minimap.hpp"
@@ -135,6 +137,7 @@ bool Gui::resize(glm::ivec2 size, double scale) {
   Layout layout{
       .size = size, .room = {{0, 0}, size}, .minimap = panels ? minimap_size(style) : glm::ivec2(), .scale = scale};
   if (panels) layout.room = room_between_panels(style, size);
+  if (panels && has_edit_bar(session_)) layout.room.max.y -= button_bar_height(style);
   if (layout == std::exchange(parts_->layout, layout)) return false;
   session_.set_layout(layout);
   ImGui::GetIO().DisplaySize = to_im(size);
@@ -202,11 +205,13 @@ void Gui::run_frame(bool drawn) {
   if (session_.frame()) parts.colours.update(*parts.style.theme, session_.frame()->rule);
   const Ui ui{session_, parts.style, parts.colours, drawn};
   if (session_.frame() && session_.looks().panels) {
-    parts.hud = draw_hud(ui, std::exchange(parts.close_menu, false));
+    const bool close_menu = std::exchange(parts.close_menu, false);
+    parts.hud = draw_hud(ui, close_menu);
     parts.minimap.draw(ui);
     parts.palette.draw(ui);
     draw_census(ui);
     parts.transport.draw(ui);
+    parts.hud.menu_open |= draw_edit_bar(ui, close_menu);
   } else {
     parts.hud = {};
   }

@@ -119,37 +119,6 @@ void draw_zoom_buttons(const Ui& ui) {
   ImGui::PopStyleVar();
 }
 
-/// What can be done to the selection, or to the cells being pasted.
-void draw_selection_bar(const Ui& ui) {
-  const Style& style = ui.style;
-  const std::shared_ptr<const Floating> floating = ui.session.editor().floating();
-  const std::optional<Rect> selection = ui.session.editor().selection();
-  if (!floating && !selection) return;
-  const Card card("selection", {ui.screen().x / 2, ui.screen().y - ui.status_height() - style.px(146)}, {0.5F, 1},
-                  style.px(8, 5), {}, kHudFlags | (ui.session.dragging() ? ImGuiWindowFlags_NoInputs : 0));
-  const auto button = [&](const char* glyph, Action action) {
-    ImGui::SameLine(0, style.px(2));
-    ImGui::SetCursorPosY(style.px(5));
-    action_button(ui, glyph, action);
-  };
-  ImGui::SetCursorPos(style.px(14, 13));
-  label(floating ? "Click to place; with Shift, again and again  "
-                 : fmt::format("{} \u00d7 {}  ", count_text(selection->width()), count_text(selection->height())),
-        style.faint);
-  if (!floating) {
-    button(icon::kCut, Action::Cut);
-    button(icon::kCopy, Action::Copy);
-    button(icon::kTrash, Action::Clear);
-    button(icon::kRandom, Action::Fill);
-    button(icon::kIdentify, Action::Identify);
-  }
-  button(icon::kAnticlockwise, Action::Anticlockwise);
-  button(icon::kClockwise, Action::Clockwise);
-  button(icon::kLeftRight, Action::FlipLeftRight);
-  button(icon::kTopBottom, Action::FlipTopBottom);
-  button(icon::kClose, Action::Escape);
-}
-
 std::string shares_text(const std::vector<BackendShare>& shares) {
   std::string text;
   for (const BackendShare& share : shares) {
@@ -212,7 +181,6 @@ HudState draw_hud(const Ui& ui, bool close_menu) {
   draw_status_line(ui);
   draw_tools(ui);
   draw_zoom_buttons(ui);
-  draw_selection_bar(ui);
   return draw_heading(ui, close_menu);
 }
 

@@ -52,25 +52,76 @@ std::vector<ImU32> floating_inks(const Ui& ui, const Rule& rule) {
   return inks;
 }
 
-void draw_clip_as_hexagons(const Camera& camera, const Clip& clip, Point corner, const std::vector<ImU32>& inks) {
-  ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  const std::array<Pixel, 6> corners = hexagon_corners(camera);
+/// Calls `visit` with the middle and the state of each live cell of a clip that is in view.
+void for_each_cell_in_view(const Camera& camera, const Clip& clip, Point corner,
+                           const std::function<void(Pixel, State)>& visit) {
   const double side = std::exp2(camera.zoom());
-  const auto draw_stack = [&](Stack stack) {
+  const auto visit_stack = [&](Stack stack) {
     const StackStates states = states_of(stack);
     const Pixel first =
         camera.pixel_of(Spot::middle_of({corner.x + stack[0].corner.x, corner.y + stack[0].corner.y, 1, 1}));
     for (int y = 0; y < kBlockSide; ++y) {
       for (int x = 0; x < kBlockSide; ++x) {
-        if (states[y][x] == 0) continue;
-        const Pixel middle = first + slanted(Pixel(x, y)) * side;
-        for (const Pixel& offset : corners) list.PathLineTo(to_im(middle + offset * 0.92));
-        list.PathFillConvex(inks[states[y][x]]);
+        if (states[y][x] != 0)
+          visit(first + (camera.hexagonal() ? slanted(Pixel(x, y)) : Pixel(x, y)) * side, states[y][x]);
       }
     }
   };
   clip.cells.read(narrowed_cells(camera.view()).moved(-corner.x, -corner.y),
-                  [&](std::span<const Block> blocks) { for_each_stack(blocks, draw_stack); });
+                  [&](std::span<const Block> blocks) { for_each_stack(blocks, visit_stack); });
+}
+
+void draw_clip_as_hexagons(const Camera& camera, const Clip& clip, Point corner, const std::vector<ImU32>& inks) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  const std::array<Pixel, 6> corners = hexagon_corners(camera);
+  for_each_cell_in_view(camera, clip, corner, [&](Pixel middle, State state) {
+    for (const Pixel& offset : corners) list.PathLineTo(to_im(middle + offset * 0.92));
+    list.PathFillConvex(inks[state]);
+  });
+}
+
+/// Outlines leave what is there now in sight. Under more than two states, a dot in each has the colour of its state.
+void draw_ghost_outlines(const Ui& ui, const PlacedClip& cells, float opacity) {
+  const Camera& camera = ui.session.camera();
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  const double side = std::exp2(camera.zoom());
+  const double thickness = std::max(1.0, std::floor(side / 8));
+  const double inset = std::floor(side / 12);
+  const ImU32 ink = colour_of(ui.style.theme->ghost, opacity);
+  const std::array<Pixel, 6> corners = hexagon_corners(camera);
+  const int states = ui.session.frame()->rule.shape().states;
+  for_each_cell_in_view(camera, cells.clip, cells.corner, [&](Pixel middle, State state) {
+    // A square cell's last row and column of pixels are the grid's.
+    const Pixel min = glm::floor(middle - side / 2 + 0.501) + inset;
+    const Pixel max = glm::floor(middle + side / 2 + 0.501) - inset - 1.0;
+    if (camera.hexagonal()) {
+      for (const Pixel& offset : corners) list.PathLineTo(to_im(middle + offset * 0.72));
+      list.PathStroke(ink, ImDrawFlags_Closed, static_cast<float>(thickness));
+    } else {
+      const Pixel inner_min = min + thickness;
+      const Pixel inner_max = max - thickness;
+      list.AddRectFilled(to_im(min), to_im({max.x, inner_min.y}), ink);
+      list.AddRectFilled(to_im({min.x, inner_max.y}), to_im(max), ink);
+      list.AddRectFilled(to_im({min.x, inner_min.y}), to_im({inner_min.x, inner_max.y}), ink);
+      list.AddRectFilled(to_im({inner_max.x, inner_min.y}), to_im({max.x, inner_max.y}), ink);
+    }
+    if (states == 2 || state >= states) return;
+    const double margin = inset + thickness + std::floor(side / 8);
+    list.AddRectFilled(to_im(min - inset + margin), to_im(max + inset - margin),
+                       colour_of(ui.colours.of_state(state), opacity));
+  });
+}
+
+void draw_sketch(const Ui& ui, const Sketch& sketch) {
+  const Camera& camera = ui.session.camera();
+  const Frame& frame = *ui.session.frame();
+  const Rect shown = narrowed_cells(camera.view()).clipped(frame.grid.bounds());
+  const std::vector<ImU32> inks = floating_inks(ui, frame.rule);
+  const bool erases = sketch.state == 0 || sketch.state >= inks.size();
+  const ImU32 ink = erases ? colour_of(ui.style.theme->paste, 0.3F) : inks[sketch.state];
+  for (const Rect& part : sketch.parts()) {
+    if (!part.clipped(shown).empty()) shade_cells(camera, part.clipped(shown), ink, 0);
+  }
 }
 
 void draw_tiles(const Ui& ui) {
@@ -108,7 +159,8 @@ void Overlays::draw(const Ui& ui) {
   Session& session = ui.session;
   if (!session.frame()) return;
   if (session.looks().tiles) draw_tiles(ui);
-  if (const std::optional<Rect>& selection = session.editor().selection()) {
+  const std::optional<Rect>& selection = session.editor().selection();
+  if (selection && !session.editor().dragged()) {
     shade_cells(session.camera(), *selection, colour_of(style.theme->accent, 0.16F), style.accent, style.px(1));
   }
   const ObjectList& objects = session.objects();
@@ -116,45 +168,71 @@ void Overlays::draw(const Ui& ui) {
       objects.generation() == session.frame()->generation) {
     shade_cells(session.camera(), objects.visited()->box.grown(1), 0, style.accent, style.px(2));
   }
-  draw_floating(ui);
+  const std::optional<PlacedFloating> floating = session.placed_floating();
+  floating ? draw_floating(ui, *floating) : floating_.release();
+  const std::shared_ptr<const GhostPicture>& ghost = session.ghost().picture();
+  // A ghost that has fallen behind its cells is faint until the next has been worked out.
+  floating&& ghost ? draw_ghost(ui, ghost, ghost->cause == *floating ? 1 : 0.45F) : ghost_.release();
+  if (const std::optional<Sketch>& sketch = session.editor().sketch()) draw_sketch(ui, *sketch);
   const bool pen = session.tool() == Tool::Draw || session.tool() == Tool::Erase || session.tool() == Tool::Pick;
-  if (pen && session.pointer() && !floating_ && session.camera().zoom() >= 2) {
+  if (pen && session.pointer() && !floating && session.camera().zoom() >= 2) {
     if (const std::optional<Point> cell = session.pointed_cell()) {
       shade_cells(session.camera(), Rect::at(*cell, 1, 1), 0, style.accent, style.px(1));
     }
   }
 }
 
-void Overlays::develop(const Ui& ui) {
-  const std::shared_ptr<const Floating>& floating = ui.session.editor().floating();
-  const bool same_cells = floating == std::exchange(floating_, floating);
-  if (!floating) return;
-  std::vector<ImU32> inks = floating_inks(ui, floating->rule);
-  if (same_cells && inks == inks_) return;
-  inks_ = std::move(inks);
-  const Silhouette& picture = floating->silhouette;
-  std::vector<ImU32> texels(picture.states.size());
-  std::ranges::transform(picture.states, texels.begin(), [this](State state) { return inks_[state]; });
-  silhouette_ = Texture(Texture::Format::Rgba8, {picture.size.width, picture.size.height}, GL_NEAREST, texels.data());
-  glGenerateMipmap(GL_TEXTURE_2D);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+void Overlays::SilhouetteTexture::draw(const Camera& camera, std::shared_ptr<const Silhouette> picture, Point corner,
+                                       std::vector<ImU32> inks, float opacity) {
+  if (picture != picture_ || inks != inks_) {
+    picture_ = std::move(picture);
+    inks_ = std::move(inks);
+    std::vector<ImU32> texels(picture_->states.size());
+    std::ranges::transform(picture_->states, texels.begin(), [this](State state) { return inks_[state]; });
+    texture_ =
+        Texture(Texture::Format::Rgba8, {picture_->size.width, picture_->size.height}, GL_NEAREST, texels.data());
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+  }
+  const int level = picture_->level;
+  const std::array<Pixel, 4> corners =
+      camera.corners_of({corner.x, corner.y, BigInt(texture_.size().x) << level, BigInt(texture_.size().y) << level});
+  const auto at = [&corners](int index) { return to_im(glm::floor(corners[index] + 0.501)); };
+  ImGui::GetBackgroundDrawList()->AddImageQuad(image_of(texture_), at(0), at(1), at(2), at(3), {0, 0}, {1, 0}, {1, 1},
+                                               {0, 1}, colour_of(Rgb::hex(0xFFFFFF), opacity));
 }
 
-void Overlays::draw_floating(const Ui& ui) {
-  develop(ui);
-  const std::optional<Point> cell = ui.session.pointed_cell();
-  if (!floating_ || !cell) return;
+void Overlays::draw_floating(const Ui& ui, const PlacedFloating& floating) {
   const Camera& camera = ui.session.camera();
-  const Rect place = floating_->clip.centred_on(*cell, ui.session.frame()->grid.bounds());
-  shade_cells(camera, place, colour_of(ui.style.theme->accent, 0.08F), colour_of(ui.style.theme->accent, 0.6F));
-  if (camera.hexagonal() && camera.zoom() >= kHexagonZoom) {
-    return draw_clip_as_hexagons(camera, floating_->clip, {place.left, place.top}, inks_);
+  const Theme& theme = *ui.style.theme;
+  const Floating& cells = *floating.cells;
+  const Point corner{floating.place.left, floating.place.top};
+  if (!cells.vacated.empty()) shade_cells(camera, cells.vacated, colour_of(theme.background, 0.75F), ui.style.line);
+  // These modes kill cells anywhere in the box.
+  const bool replaces = floating.mode == PasteMode::Copy || floating.mode == PasteMode::And;
+  if (replaces) shade_cells(camera, floating.place, colour_of(theme.background, 0.7F), 0);
+  shade_cells(camera, floating.place, colour_of(theme.paste, 0.08F), colour_of(theme.paste, 0.6F));
+  std::vector<ImU32> inks = floating_inks(ui, cells.rule);
+  if (camera.hexagonal() && camera.zoom() >= kHexagonZoom)
+    return draw_clip_as_hexagons(camera, cells.clip, corner, inks);
+  floating_.draw(camera, {floating.cells, &cells.silhouette}, corner, std::move(inks));
+}
+
+void Overlays::draw_ghost(const Ui& ui, const std::shared_ptr<const GhostPicture>& ghost, float opacity) {
+  constexpr double kOutlineZoom = 2.5;
+  constexpr std::uint64_t kMostOutlines = 20'000;
+  const Camera& camera = ui.session.camera();
+  const Rgb colour = ui.style.theme->ghost;
+  if (ghost->exact) shade_cells(camera, *ghost->exact, 0, colour_of(colour, 0.6F * opacity));
+  if (ghost->population == 0) return;
+  if (camera.zoom() >= kOutlineZoom && ghost->population <= kMostOutlines) {
+    return draw_ghost_outlines(ui, ghost->cells, opacity);
   }
-  const int level = floating_->silhouette.level;
-  const std::array<Pixel, 4> corners = camera.corners_of(
-      {place.left, place.top, BigInt(silhouette_.size().x) << level, BigInt(silhouette_.size().y) << level});
-  const auto corner = [&corners](int index) { return to_im(glm::floor(corners[index] + 0.501)); };
-  ImGui::GetBackgroundDrawList()->AddImageQuad(image_of(silhouette_), corner(0), corner(1), corner(2), corner(3));
+  // Rules give their lowest state to what moves.
+  std::vector<ImU32> inks(kMaxStates, colour_of(colour, 0.3F));
+  inks[0] = colour_of(colour, 0);
+  inks[1] = colour_of(colour, 0.8F);
+  ghost_.draw(camera, {ghost, &ghost->silhouette}, ghost->cells.corner, std::move(inks), opacity);
 }
 
 }  // namespace wl

@@ -53,7 +53,8 @@ void draw_speed(const Ui& ui, float right) {
   const std::string text = speed.label();
   const float left = right - style.px(28) - std::round((text_width + ImGui::CalcTextSize(text.c_str()).x) / 2);
   ImGui::SetCursorPos({left, top + style.px(10)});
-  label(text, style.text);
+  if (link(ui, "step size", text, style.text)) ui.session.perform(Action::StepSize);
+  tooltip(ui, binding_of(Action::StepSize).label, binding_of(Action::StepSize).first_key());
   ImGui::SetCursorPos({right - style.px(28), top + style.px(5)});
   action_button(ui, icon::kPlus, Action::Faster, speed.flat_out() ? Emphasis::Disabled : Emphasis::Plain, 28);
 }

@@ -97,7 +97,8 @@ void App::on(const TextEvent& event) {
   if (gui_.has_keyboard()) return gui_.type(event.letter);
   if (event.letter >= 128) return;
   const char letter = static_cast<char>(std::toupper(static_cast<int>(event.letter)));
-  press_chord(letter == ' ' ? "Space" : std::string{letter}, event.repeat);
+  const std::string key = letter == ' ' ? "Space" : std::string{letter};
+  press_chord(event.shift && action_for("Shift+" + key) ? "Shift+" + key : key, event.repeat);
 }
 
 void App::press_chord(const std::string& chord, bool repeat) {
@@ -121,10 +122,11 @@ void App::draw() {
   window_.present();
 
   const bool precise = session_.pointer() && (session_.tool() != Tool::Move || session_.editor().floating());
-  window_.set_cursor(gui_.over_text()                  ? Cursor::Text
-                     : session_.dragging() && !precise ? Cursor::Hand
-                     : precise                         ? Cursor::Crosshair
-                                                       : Cursor::Arrow);
+  const bool grabs = session_.points_at_selection() || (session_.dragging() && !precise);
+  window_.set_cursor(gui_.over_text() ? Cursor::Text
+                     : grabs          ? Cursor::Hand
+                     : precise        ? Cursor::Crosshair
+                                      : Cursor::Arrow);
 }
 
 void App::save_screenshot() {

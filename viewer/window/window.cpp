@@ -43,6 +43,7 @@ std::string control_key_name(int key) {
 
 /// The letter on the key in the user's layout; or where that is not Latin, the one at its place on a US keyboard.
 std::string letter_key_name(int key, int scancode) {
+  if (key == GLFW_KEY_SPACE) return "Space";
   const char* name = glfwGetKeyName(key, scancode);
   if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') return {static_cast<char>(std::toupper(name[0]))};
   const bool plain =
@@ -110,7 +111,7 @@ void Window::listen() {
     of(from).on_key(key, scancode, action, modifiers);
   });
   glfwSetCharCallback(handle_, [](GLFWwindow* from, unsigned letter) {
-    of(from).events_.emplace_back(TextEvent{letter, of(from).repeating_});
+    of(from).events_.emplace_back(TextEvent{letter, of(from).repeating_, of(from).shifted_});
   });
   glfwSetCursorPosCallback(handle_, [](GLFWwindow* from, double x, double y) { of(from).on_pointer(x, y); });
   glfwSetCursorEnterCallback(handle_, [](GLFWwindow* from, int entered) {
@@ -134,6 +135,7 @@ void Window::listen() {
 void Window::on_key(int key, int scancode, int action, int modifiers) {
   if (action == GLFW_RELEASE) return;
   repeating_ = action == GLFW_REPEAT;
+  shifted_ = (modifiers & GLFW_MOD_SHIFT) != 0;
   if ((modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0) return;
   std::string name = control_key_name(key);
   if (name.empty() && (modifiers & GLFW_MOD_CONTROL) != 0) name = letter_key_name(key, scancode);

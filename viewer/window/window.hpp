@@ -77,7 +77,8 @@ class Window final : public Desktop {
   std::string title_;
   glm::ivec2 windowed_corner_{};
   glm::ivec2 windowed_size_{};
-  bool repeating_ = false;  // Of the key whose text comes next.
+  bool repeating_ = false;  // These two are of the key whose text comes next.
+  bool shifted_ = false;
   std::vector<Event> events_;
 };
 

@@ -7,6 +7,15 @@ add_library(warplife_session STATIC
   clip.cpp
   document.cpp
   editor.cpp
+  evolution.cpp
+  floating.cpp
+  forecast.cpp
+  ghost.cpp
+  latest_task.cpp
+  margins.cpp
+  paste_mode.cpp
+  selection_count.cpp
+  shapes.cpp
   job_runner.cpp
   folder.cpp
   gpu_choice.cpp

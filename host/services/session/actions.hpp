@@ -10,12 +10,14 @@ namespace wl {
 
 // clang-format off
 enum class Action : std::uint8_t {
-  RunOrPause, NextGeneration, NextStep, GenerationBack, StepBack, Faster, Slower, Reset, GoTo, Identify, Census,
+  RunOrPause, NextGeneration, NextStep, GenerationBack, StepBack, Faster, Slower, StepSize,
+  Reset, GoTo, Identify, Census,
   ZoomIn, ZoomOut, PanLeft, PanRight, PanUp, PanDown, Fit, Follow,
   NextTheme, Trails, GridLines, Tiles, Panels, Fullscreen,
-  MoveTool, DrawTool, EraseTool, SelectTool, PickTool, NextState, PreviousState,
-  SelectAll, Cut, Copy, Paste, Clear, Fill,
-  Clockwise, Anticlockwise, FlipLeftRight, FlipTopBottom, Undo, Redo,
+  MoveTool, DrawTool, EraseTool, SelectTool, PickTool, NextShape, NextState, PreviousState,
+  SelectAll, Cut, Copy, CopyWithMargins, Paste, Undo, Redo,
+  Clear, ClearOutside, Fill, Shrink, Clockwise, Anticlockwise, FlipLeftRight, FlipTopBottom,
+  NudgeLeft, NudgeRight, NudgeUp, NudgeDown, NextPhase, PreviousPhase, NextPasteMode, GhostLater, GhostSooner, GhostLead,
   NewTab, OpenInTab, CloseTab, NextTab, PreviousTab,
   New, Open, Library, Save, SaveAs, ChangeRule, About, Screenshot, Help, Escape, Quit,
 };

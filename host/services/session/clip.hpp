@@ -28,6 +28,16 @@ struct Clip {
   /// The place of the clip when its middle is at `cell`, or as near as leaves no more of it outside `room` than must
   /// be.
   [[nodiscard]] Rect centred_on(Point cell, const Rect& room) const;
+
+  friend bool operator==(const Clip&, const Clip&) = default;
+};
+
+/// A clip, and where its corner is on the board.
+struct PlacedClip {
+  Clip clip;
+  Point corner;
+
+  [[nodiscard]] Rect box() const { return Rect::at(corner, clip.width, clip.height); }
 };
 
 /// A picture of a clip in which a pixel stands for 2^level x 2^level cells.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "host/base/error.hpp"
@@ -9,7 +10,9 @@
 #include "host/io/formats/encoding.hpp"
 #include "host/io/formats/write.hpp"
 #include "host/model/pattern/stoppable_cells.hpp"
+#include "host/services/session/margins.hpp"
 #include "host/services/session/readouts.hpp"
+#include "host/services/session/shapes.hpp"
 #include "host/services/timeline/carried_cells.hpp"
 #include "host/services/timeline/watchable.hpp"
 
@@ -171,44 +174,75 @@ void Document::draw(const Cells& stroke, State state, bool continues) {
 }
 
 void Document::clear(const Rect& region) {
-  change(region, [&] { timeline_->clear(region); });
+  change({region}, [&] { timeline_->clear(region); });
+}
+
+void Document::clear_outside(const Rect& region) {
+  const std::optional<BigRect> bounds = board()->census().bounds;
+  if (!bounds) return;
+  const std::optional<Rect> live = bounds->narrow();
+  if (!live) throw LimitError("the board reaches past 2^60 cells from the origin, too far to edit");
+  const std::vector<Rect> outside = parts_outside(*live, region);
+  change(outside, [&] {
+    for (const Rect& part : outside) timeline_->clear(part);
+  });
 }
 
 void Document::fill(const Rect& region, const SoupRecipe& recipe) {
-  change(region, [&] { timeline_->fill_soup(region, recipe); });
+  change({region}, [&] { timeline_->fill_soup(region, recipe); });
 }
 
-void Document::paste(const Clip& clip, Point corner, const Rule& rule) {
+void Document::paste(const Clip& clip, Point corner, const Rule& rule, PasteMode mode) {
   const Rule own = board()->rule();
   Cells cells = clip.cells.moved(corner.x, corner.y);
   const std::string lacking = lacking_states_text(rule, own, cells);
   if (!lacking.empty()) cells = Cells(*carried_cells(rule, own, borrow_cells(cells)));
   const BigInt lost = cells.census().population - Cells(cells, board()->grid().bounds()).census().population;
-  change(Rect::at(corner, clip.width, clip.height), [&] { timeline_->load(StoppableCells(cells, stop_)); });
+  const Rect box = Rect::at(corner, clip.width, clip.height);
+  const PasteEdit edit = paste_edit(StoppableCells(*board(), stop_), std::move(cells), box, mode, own.shape().states);
+  change({box}, [&] { edit.apply_to(*timeline_, stop_); });
   if (!lacking.empty()) warnings_.push_back(lacking);
   if (lost != 0) warnings_.push_back(fmt::format("Cells outside the grid were left out: {}", with_separators(lost)));
 }
 
-TurnedCells Document::turn(const Rect& region, Turn turn, const TurnedCells& last) {
-  const Rect target = turned_region(region, turn);
-  if (target.clipped(board()->grid().bounds()) != target) {
-    throw InputError("the selection would not fit on the grid if it were turned");
-  }
-  Clip clip = Clip::cut_from(StoppableCells(*board(), stop_), region, copy_budget_);
+LiftedCells Document::lift(const Rect& region, const MovedCells& last) const {
+  LiftedCells lifted{
+      {Clip::cut_from(StoppableCells(*board(), stop_), region, copy_budget_), {region.left, region.top}}};
   Cells expected = last.covered;
   expected.add(last.selected);
-  const bool uncovers = last.covered.block_count() != 0 && clip.cells.moved(region.left, region.top) == expected;
-  if (uncovers) clip = Clip::cut_from(last.selected, region, copy_budget_);
+  if (last.covered.block_count() != 0 && lifted.selected.clip.cells.moved(region.left, region.top) == expected) {
+    lifted.selected.clip = Clip::cut_from(last.selected, region, copy_budget_);
+    lifted.uncovered = last.covered;
+  }
+  return lifted;
+}
 
-  TurnedCells result{.selected = clip.turned(turn).cells.moved(target.left, target.top)};
-  change(region.joined(target), [&] {
+MovedCells Document::move(const LiftedCells& from, const PlacedClip& to) {
+  const Rect region = from.selected.box();
+  const Rect target = to.box().clipped(board()->grid().bounds());
+  MovedCells result{.selected = to.clip.cells.moved(to.corner.x, to.corner.y)};
+  if (target.empty() || (target != to.box() && Cells(result.selected, target) != result.selected)) {
+    throw InputError("that would take the selection off the grid");
+  }
+  std::vector<Rect> changed = parts_outside(target, region);
+  changed.push_back(region);
+  change(changed, [&] {
     timeline_->clear(region);
-    if (uncovers) timeline_->load(last.covered);
+    if (from.uncovered.block_count() != 0) timeline_->load(from.uncovered);
     result.covered = Clip::cut_from(*board(), target, copy_budget_).cells.moved(target.left, target.top);
     timeline_->load(StoppableCells(result.selected, stop_));
   });
   if (result.covered.block_count() == 0) return {};
   return result;
+}
+
+MovedCells Document::turn(const Rect& region, Turn turn, const MovedCells& last) {
+  const Rect target = turned_region(region, turn);
+  if (target.clipped(board()->grid().bounds()) != target) {
+    throw InputError("the selection would not fit on the grid if it were turned");
+  }
+  const LiftedCells lifted = lift(region, last);
+  return move(lifted, {lifted.selected.clip.turned(turn), {target.left, target.top}});
 }
 
 void Document::set_rule(const Rule& rule, const Grid& wanted) {
@@ -218,14 +252,10 @@ void Document::set_rule(const Rule& rule, const Grid& wanted) {
   if (const std::optional<BigRect> box = old->census().bounds; grid.bounded() && box && !box->narrow()) {
     throw LimitError("that grid would cut off cells past 2^60 from the origin, which could not be undone");
   }
-  const Rect all = Rect::everything();
   const Rect kept = grid.bounds();
   Cells outside;
-  for (const Rect& beyond : {Rect{all.left, all.top, all.right, kept.top},
-                             {all.left, kept.bottom, all.right, all.bottom},
-                             {all.left, kept.top, kept.left, kept.bottom},
-                             {kept.right, kept.top, all.right, kept.bottom}}) {
-    if (!beyond.empty() && !flip_into(outside, StoppableCells(*old, stop_), beyond, copy_budget_)) {
+  for (const Rect& beyond : parts_outside(Rect::everything(), kept)) {
+    if (!flip_into(outside, StoppableCells(*old, stop_), beyond, copy_budget_)) {
       throw LimitError("that grid would cut off too many cells to undo; clear them first");
     }
   }
@@ -311,15 +341,16 @@ void Document::mark_recovered(const std::string& name, std::string source_path, 
   differs_from_file_ = true;
 }
 
-std::string Document::text_of(const Rect& region, bool whole) const {
+std::string Document::text_of(const Rect& region, bool whole, bool margins) const {
   constexpr std::uint64_t kClipboardBytes = 16 << 20;
   const auto present = board();
   Clip clip = Clip::cut_from(StoppableCells(*present, stop_), region, std::min(copy_budget_, kClipboardBytes));
-  return pattern_text({.rule = present->rule(),
-                       .grid = present->grid(),
-                       .generation = whole ? present->generation() : 0,
-                       .cells = std::make_shared<Cells>(clip.cells.moved(region.left, region.top)),
-                       .notes = whole ? *notes() : Notes{}});
+  const Pattern pattern{.rule = present->rule(),
+                        .grid = present->grid(),
+                        .generation = whole ? present->generation() : 0,
+                        .cells = std::make_shared<Cells>(clip.cells.moved(region.left, region.top)),
+                        .notes = whole ? *notes() : Notes{}};
+  return margins ? rle_with_margins(pattern, region) : pattern_text(pattern);
 }
 
 Identity Document::identify(const std::optional<Rect>& region, const std::stop_token& stop) const {
@@ -362,26 +393,30 @@ std::uint64_t Document::memory_besides_board() const {
   return start_bytes_ + timeline_->memory() + blocks * Cells::kBytesPerBlock + (packed_ ? packed_->bytes() : 0);
 }
 
-void Document::change(const Rect& region, const std::function<void()>& apply) {
+void Document::change(const std::vector<Rect>& regions, const std::function<void()>& apply) {
+  const auto flip_regions_into = [&](Cells& cells, const CellSource& source) {
+    return std::ranges::all_of(regions,
+                               [&](const Rect& region) { return flip_into(cells, source, region, copy_budget_); });
+  };
   Cells before;
   Cells after;
-  const bool before_kept = flip_into(before, StoppableCells(*board(), stop_), region, copy_budget_);
+  const bool before_kept = flip_regions_into(before, StoppableCells(*board(), stop_));
   throw_if_stopped(stop_);
   // With no copy of the cells there is no way back, so the edit must now run to its end.
   if (!before_kept) stop_ = {};
   bool kept = false;
   const auto edits = [&] {
     apply();
-    kept = before_kept && flip_into(after, StoppableCells(*board(), stop_), region, copy_budget_);
+    kept = before_kept && flip_regions_into(after, StoppableCells(*board(), stop_));
     throw_if_stopped(stop_);
   };
   try {
     timeline_->try_edits(edits, [&](Backend& changed) {
-      changed.clear(region);
+      for (const Rect& region : regions) changed.clear(region);
       changed.load(before);
     });
   } catch (const Error&) {
-    if (before_kept && flip_into(before, *board(), region, copy_budget_) && before != Cells{}) {
+    if (before_kept && flip_regions_into(before, *board()) && before != Cells{}) {
       flip(before);
       branch();
     }

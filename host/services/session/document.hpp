@@ -13,6 +13,7 @@
 #include "host/services/request/board_request.hpp"
 #include "host/services/session/clip.hpp"
 #include "host/services/session/credit.hpp"
+#include "host/services/session/paste_mode.hpp"
 #include "host/services/timeline/snapshot.hpp"
 #include "host/services/timeline/timeline.hpp"
 
@@ -39,10 +40,16 @@ struct DocumentState {
   [[nodiscard]] RuleSearch rule_search() const;
 };
 
-/// What a turn left in a selection that is not square, which comes to cover cells that were never selected.
-struct TurnedCells {
+/// What a move or a turn left in a selection, which can come to cover cells that were never selected.
+struct MovedCells {
   Cells selected;
   Cells covered;
+};
+
+/// The cells that a selection takes with it, and those that it leaves behind.
+struct LiftedCells {
+  PlacedClip selected;
+  Cells uncovered;
 };
 
 /// A board with its past, and the edits that can be undone. For one thread. Whatever throws leaves the cells as they
@@ -60,6 +67,8 @@ class Document {
   [[nodiscard]] std::shared_ptr<const Backend> board() const { return timeline_->board(); }
   /// The memory that copied cells may take, and also the edits that can be undone.
   [[nodiscard]] std::uint64_t copy_budget() const { return copy_budget_; }
+  /// Names the last edit that is not undone.
+  [[nodiscard]] std::uint64_t serial() const { return done_.empty() ? base_serial_ : done_.back().serial; }
   /// What the user should be told since the last call.
   std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
 
@@ -74,12 +83,16 @@ class Document {
   /// Gives the cells of `stroke` a state. Where it `continues` the last one, the two are undone together.
   void draw(const Cells& stroke, State state, bool continues);
   void clear(const Rect& region);
+  void clear_outside(const Rect& region);
   void fill(const Rect& region, const SoupRecipe& recipe);
   /// The clip holds states of `rule`. Those that the board's rule lacks are changed, as by `carried_state`.
-  void paste(const Clip& clip, Point corner, const Rule& rule = {});
-  /// Moves the cells of `region`, turned, to `turned_region(region, turn)`. If `region` is just as the `last` turn left
-  /// it, the cells that it covered stay where they are.
-  TurnedCells turn(const Rect& region, Turn turn, const TurnedCells& last = {});
+  void paste(const Clip& clip, Point corner, const Rule& rule = {}, PasteMode mode = PasteMode::Or);
+  /// Changes nothing. If `region` is just as the `last` move left it, the cells that it covered are left behind.
+  [[nodiscard]] LiftedCells lift(const Rect& region, const MovedCells& last = {}) const;
+  /// Takes away the cells that were just lifted, and adds those of `to`. Refuses to lose any over the grid's edge.
+  MovedCells move(const LiftedCells& from, const PlacedClip& to);
+  /// Moves the cells of `region`, turned, to `turned_region(region, turn)`.
+  MovedCells turn(const Rect& region, Turn turn, const MovedCells& last = {});
   /// The grid is fitted to the rule, and states that the rule lacks are changed, as by `carried_state`.
   void set_rule(const Rule& rule, const Grid& wanted);
   void undo(const std::stop_token& stop = {});
@@ -94,7 +107,8 @@ class Document {
   /// Makes this the unsaved work that it was before a crash.
   void mark_recovered(const std::string& name, std::string source_path, std::string saved_path);
   /// The cells of `region` as RLE, with the rule and the grid. The `whole` pattern also keeps its generation and notes.
-  [[nodiscard]] std::string text_of(const Rect& region, bool whole = false) const;
+  /// With `margins`, the text's box is `region` and not that of its live cells.
+  [[nodiscard]] std::string text_of(const Rect& region, bool whole = false, bool margins = false) const;
   /// What the cells of `region` do when alone on the plane; or with none, what the whole board does.
   [[nodiscard]] Identity identify(const std::optional<Rect>& region, const std::stop_token& stop = {}) const;
 
@@ -117,8 +131,8 @@ class Document {
 
   /// Returns whether it arrived.
   bool jump(const BigInt& generation, const std::stop_token& stop);
-  /// `apply` may change the cells of `region` only. If a stop is requested, they are put back.
-  void change(const Rect& region, const std::function<void()>& apply);
+  /// `apply` may change only the cells of `regions`, which do not overlap. If a stop is requested, they are put back.
+  void change(const std::vector<Rect>& regions, const std::function<void()>& apply);
   void record(Edit edit, bool continues);
   void branch();
   [[nodiscard]] bool has_later_edits() const;
@@ -129,7 +143,6 @@ class Document {
   void reopen(const Pattern& cells, const BackendOptions& options, const std::stop_token& stop);
   void flip(const Cells& cells);
   void replay(const Edit& edit, bool forward);
-  [[nodiscard]] std::uint64_t serial() const { return done_.empty() ? base_serial_ : done_.back().serial; }
 
   BackendOptions options_;
   std::uint64_t copy_budget_;

@@ -3,99 +3,27 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "host/base/error.hpp"
-#include "host/io/formats/read.hpp"
-#include "host/model/rules/rule_string.hpp"
-#include "host/services/session/hexagons.hpp"
 #include "host/services/session/readouts.hpp"
+#include "host/services/session/selection_count.hpp"
+#include "host/services/timeline/carried_cells.hpp"
 
 namespace wl {
 namespace {
 
-std::shared_ptr<const Floating> make_floating(Clip clip, const Rule& rule) {
-  constexpr int kPreviewPixels = 2048;
-  Silhouette silhouette = silhouette_of(clip, kPreviewPixels);
-  return std::make_shared<Floating>(Floating{std::move(clip), std::move(silhouette), rule});
+/// A clip is stepped on the CPU, which is ready at once.
+BackendOptions options_for_clips(const Document& document) {
+  return {.kind = BackendKind::Cpu, .threads = document.options().threads, .max_memory = document.options().max_memory};
 }
 
-/// The box of the live cells. `whose` is for messages.
-Rect editable_bounds(const CellSource& cells, std::string_view whose) {
-  const Census census = cells.census();
-  if (!census.bounds) throw InputError(fmt::format("{} has no live cells", whose));
-  const std::optional<Rect> bounds = census.bounds->narrow();
-  if (!bounds) throw LimitError(fmt::format("{} reaches past 2^60 cells from the origin, too far to edit", whose));
-  return *bounds;
-}
+Point sum_of(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
 
-/// Pasted text that names no rule holds the states of the board's.
-ReadOptions paste_options(const Document& document, std::string_view text, const Warn& warn) {
-  ReadOptions options{
-      .max_memory = document.copy_budget(), .warn = warn, .rule_search = document.state().rule_search()};
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  const auto holds = [&](std::string_view word) { return !std::ranges::search(text, word, {}, lower).empty(); };
-  if (document.board()->shape().states > 2 && !holds("rule") && !holds("#r") && !holds("#golly")) {
-    options.rule = document.board()->rule();
-  }
-  return options;
-}
-
-bool takes_grid(const Rule& rule, const Grid& grid) {
-  try {
-    fitted_grid(rule, grid);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
-/// Gives an empty board the rule and the grid that `pattern` names. Warns where the board keeps others.
-void adopt_rule_and_grid(Document& document, const Pattern& pattern, const Warn& warn) {
-  const auto board = document.board();
-  // A text that names neither reads as Life on the infinite plane, so that says nothing about what was meant.
-  const Rule& rule = pattern.rule != Rule() || pattern.grid.bounded() ? pattern.rule : board->rule();
-  const Grid& grid = pattern.grid.bounded() ? pattern.grid : board->grid();
-  if (rule == board->rule() && grid == board->grid()) return;
-  if (board->census().population == 0) {
-    const auto can_run = engine_info(document.options().kind).can_run;
-    const Grid& kept = can_run(rule, grid) ? grid : board->grid();
-    if (can_run(rule, kept) && takes_grid(rule, kept)) document.set_rule(rule, kept);
-  }
-  if (const auto now = document.board(); rule != now->rule() || grid != now->grid()) {
-    warn(fmt::format("These cells are meant for {}, but the board's rule is {}", rule_string(rule, pattern.grid),
-                     rule_string(now->rule(), now->grid())));
-  }
-}
-
-Cells line_of_hexagons(Point from, Point to) {
-  const Point way{to.x - from.x, to.y - from.y};
-  const std::int64_t steps = std::max<std::int64_t>({std::abs(way.x), std::abs(way.y), std::abs(way.x - way.y), 1});
-  // A line that runs along the sides of hexagons must keep to one side of them.
-  const glm::dvec2 nudge(1e-7, 3e-7);
-  Cells cells;
-  for (std::int64_t step = 0; step <= steps; ++step) {
-    const double share = static_cast<double>(step) / static_cast<double>(steps);
-    const Point cell = nearest_hexagon(glm::dvec2(way.x, way.y) * share + nudge);
-    cells.set({from.x + cell.x, from.y + cell.y});
-  }
-  return cells;
+Rect place_of(const Floating& floating, Point cell, const Rect& room) {
+  return floating.clip.centred_on(sum_of(cell, floating.offset), room);
 }
 
 }  // namespace
-
-Cells line_of_cells(Point from, Point to, Tiling tiling) {
-  if (tiling == Tiling::Hexagonal) return line_of_hexagons(from, to);
-  const std::int64_t steps = std::max<std::int64_t>({std::abs(to.x - from.x), std::abs(to.y - from.y), 1});
-  const auto part = [steps](std::int64_t way, std::int64_t step) {
-    return floor_div(2 * way * step + steps, 2 * steps);
-  };
-  Cells cells;
-  for (std::int64_t step = 0; step <= steps; ++step) {
-    cells.set({from.x + part(to.x - from.x, step), from.y + part(to.y - from.y, step)});
-  }
-  return cells;
-}
 
 void Editor::set_pen(int state) {
   if (state >= 0 && state < states_) pen_ = static_cast<State>(state);
@@ -115,6 +43,10 @@ void Editor::set_rule(const Rule& rule) {
 void Editor::begin_stroke(Point cell, bool erase) {
   stroke_end_ = cell;
   stroke_state_ = std::make_shared<State>(erase ? 0 : pen());
+  if (shape_ != PenShape::Freehand) {
+    sketch_ = Sketch{shape_, cell, cell, tiling_, *stroke_state_};
+    return;
+  }
   runner_.edit("Drawing", [cell, state = stroke_state_](Document& document) {
     if (Cells(*document.board(), Rect::at(cell, 1, 1)).state(cell) == *state) *state = 0;
     document.draw(line_of_cells(cell, cell), *state, false);
@@ -122,14 +54,24 @@ void Editor::begin_stroke(Point cell, bool erase) {
 }
 
 void Editor::extend_stroke(Point cell) {
-  // The view can jump while the button is down. The two ends are then not joined by a line.
-  constexpr std::int64_t kLongestLine = 1 << 14;
+  if (sketch_) {
+    const Rect reach = Rect::at(sketch_->from, 0, 0).grown(Sketch::kLongest - 1);
+    sketch_->to = {std::clamp(cell.x, reach.left, reach.right), std::clamp(cell.y, reach.top, reach.bottom)};
+    return;
+  }
   if (cell == stroke_end_) return;
   const Point last = std::exchange(stroke_end_, cell);
-  const Point from = Rect::at(last, 1, 1).grown(kLongestLine).contains(cell) ? last : cell;
+  // The view can jump while the button is down. The two ends are then not joined by a line.
+  const Point from = Rect::at(last, 1, 1).grown(Sketch::kLongest).contains(cell) ? last : cell;
   runner_.edit("Drawing", [from, cell, tiling = tiling_, state = stroke_state_](Document& document) {
     document.draw(line_of_cells(from, cell, tiling), *state, true);
   });
+}
+
+void Editor::end_stroke() {
+  const std::optional<Sketch> sketch = std::exchange(sketch_, std::nullopt);
+  if (!sketch) return;
+  runner_.edit("Drawing", [shape = *sketch](Document& document) { document.draw(shape.cells(), shape.state, false); });
 }
 
 void Editor::select(const Rect& region) {
@@ -149,21 +91,65 @@ void Editor::select_all() {
                });
 }
 
-void Editor::edit_selection(std::string label, std::function<JobRunner::Reply(Document&, Rect&)> work) {
-  runner_.post(JobRunner::Kind::Required, std::move(label),
-               [this, pending = pending_, work = std::move(work)](Document& document,
-                                                                  const std::stop_token&) -> JobRunner::Reply {
-                 if (!pending->region) return [this] { notices_.info("Select some cells first: hold Shift and drag"); };
-                 JobRunner::Reply reply = work(document, *pending->region);
-                 return [this, pending, reply = std::move(reply), after = pending->region] {
-                   if (pending == pending_) selection_ = after;
-                   if (reply) reply();
-                 };
-               });
+void Editor::edit_selection(std::string label, SelectionWork work, JobRunner::Kind kind) {
+  const auto job = [this, pending = pending_, work = std::move(work)](Document& document,
+                                                                      const std::stop_token& stop) -> JobRunner::Reply {
+    if (!pending->region) return [this] { notices_.info("Select some cells first: hold Shift and drag"); };
+    JobRunner::Reply reply = work(document, *pending->region, stop);
+    return [this, pending, reply = std::move(reply), after = pending->region] {
+      if (pending == pending_) selection_ = after;
+      if (reply) reply();
+    };
+  };
+  runner_.post(kind, std::move(label), job);
+}
+
+void Editor::PendingSelection::remember(std::uint64_t serial) {
+  constexpr std::size_t kMostPlaces = 1000;
+  constexpr std::size_t kMostBlocks = 16;
+  const bool small = moved.selected.block_count() + moved.covered.block_count() <= kMostBlocks;
+  places[serial] = {region, small ? moved : MovedCells{}};
+  if (places.size() > kMostPlaces) places.erase(places.begin());
+}
+
+void Editor::move_selection(std::string label, SelectionMove move, JobRunner::Kind kind) {
+  const auto work = [pending = pending_, move = std::move(move)](Document& document, Rect& region,
+                                                                 const std::stop_token& stop) {
+    pending->remember(document.serial());
+    pending->moved = move(document, region, *pending, stop);
+    region = region.clipped(document.board()->grid().bounds());
+    pending->remember(document.serial());
+    return JobRunner::Reply{};
+  };
+  edit_selection(std::move(label), work, kind);
+}
+
+void Editor::restore_selection() {
+  if (!selection_) return;
+  const auto work = [pending = pending_](Document& document, Rect& region, const std::stop_token&) {
+    if (const auto place = pending->places.find(document.serial()); place != pending->places.end()) {
+      region = place->second.first.value_or(region);
+      pending->moved = place->second.second;
+    }
+    return JobRunner::Reply{};
+  };
+  edit_selection("", work);
+}
+
+void Editor::shrink() {
+  const auto work = [pending = pending_](Document& document, Rect& region, const std::stop_token& stop) {
+    const std::optional<Census> census = census_within(*document.board(), region, stop);
+    if (!census) throw LimitError("the selection holds too many cells to shrink");
+    if (!census->bounds) throw InputError("the selection has no live cells");
+    region = census->bounds->narrow().value_or(region);
+    pending->remember(document.serial());
+    return JobRunner::Reply{};
+  };
+  edit_selection("Shrinking", work, JobRunner::Kind::Cancellable);
 }
 
 void Editor::cut() {
-  edit_selection("Cutting", [this](Document& document, const Rect& region) {
+  edit_selection("Cutting", [this](Document& document, const Rect& region, const std::stop_token&) {
     std::string text = document.text_of(region);
     document.clear(region);
     return [this, text = std::move(text)] { desktop_.set_clipboard(text); };
@@ -171,14 +157,21 @@ void Editor::cut() {
 }
 
 void Editor::clear() {
-  edit_selection("Clearing", [](Document& document, const Rect& region) {
+  edit_selection("Clearing", [](Document& document, const Rect& region, const std::stop_token&) {
     document.clear(region);
     return JobRunner::Reply{};
   });
 }
 
+void Editor::clear_outside() {
+  edit_selection("Clearing", [](Document& document, const Rect& region, const std::stop_token&) {
+    document.clear_outside(region);
+    return JobRunner::Reply{};
+  });
+}
+
 void Editor::fill(const SoupRecipe& recipe) {
-  edit_selection("Filling", [recipe](Document& document, const Rect& region) {
+  edit_selection("Filling", [recipe](Document& document, const Rect& region, const std::stop_token&) {
     document.fill(region, recipe);
     return JobRunner::Reply{};
   });
@@ -194,6 +187,15 @@ void Editor::copy() {
                    notices_.info(whole ? "Copied the whole pattern as RLE" : "Copied the selection as RLE");
                  };
                });
+}
+
+void Editor::copy_with_margins() {
+  edit_selection("Copying", [this](Document& document, const Rect& region, const std::stop_token&) {
+    return [this, text = document.text_of(region, false, true)] {
+      desktop_.set_clipboard(text);
+      notices_.info("Copied the selection as RLE, with its margins");
+    };
+  });
 }
 
 void Editor::identify() {
@@ -213,14 +215,107 @@ void Editor::identify() {
 
 void Editor::turn(Turn turn) {
   if (floating_) {
-    floating_ = make_floating(floating_->clip.turned(turn), floating_->rule);
+    return change_paste("Turning", JobRunner::Kind::Required,
+                        [turn](const Document&, PendingPaste& paste, const std::stop_token&) {
+                          return make_floating(paste.cells->clip.turned(turn), paste.cells->rule, paste.cells->offset);
+                        });
+  }
+  move_selection("Turning", [turn](Document& document, Rect& region, PendingSelection& last, const std::stop_token&) {
+    MovedCells moved = document.turn(region, turn, last.moved);
+    region = turned_region(region, turn);
+    return moved;
+  });
+}
+
+void Editor::nudge(Point by) {
+  if (floating_) {
+    nudge_ = sum_of(nudge_, by);
     return;
   }
-  edit_selection("Turning", [turn, pending = pending_](Document& document, Rect& region) {
-    pending->last_turn = document.turn(region, turn, pending->last_turn);
-    region = turned_region(region, turn);
-    return JobRunner::Reply{};
+  move_selection("Moving", [by](Document& document, Rect& region, PendingSelection& last, const std::stop_token&) {
+    const Rect target = region.moved(by.x, by.y);
+    if (target.clipped(document.board()->grid().bounds()) != target) {
+      throw InputError("that would take the selection off the grid");
+    }
+    const LiftedCells lifted = document.lift(region, last.moved);
+    MovedCells moved = document.move(lifted, {lifted.selected.clip, {target.left, target.top}});
+    region = target;
+    return moved;
   });
+}
+
+void Editor::step(bool forward, Point pointed) {
+  if (!floating_) {
+    const auto move = [forward](Document& document, Rect& region, PendingSelection& last, const std::stop_token& stop) {
+      const LiftedCells lifted = document.lift(region, last.moved);
+      Evolution evolution = last.evolution;
+      const PlacedClip next =
+          evolution.step(lifted.selected, forward, *document.board(), options_for_clips(document), stop);
+      MovedCells moved = document.move(lifted, next);
+      last.evolution = std::move(evolution);
+      region = next.box();
+      return moved;
+    };
+    return move_selection("Stepping", move, JobRunner::Kind::Cancellable);
+  }
+  const auto change = [forward, cell = sum_of(pointed, nudge_)](const Document& document, PendingPaste& paste,
+                                                                const std::stop_token& stop) {
+    const auto board = document.board();
+    const Floating& last = *paste.cells;
+    const Rect place = place_of(last, cell, Rect::everything());
+    const Clip clip{Cells(*carried_cells(last.rule, board->rule(), borrow_cells(last.clip.cells))), place.width(),
+                    place.height()};
+    PlacedClip next =
+        paste.evolution.step({clip, {place.left, place.top}}, forward, *board, options_for_clips(document), stop);
+    const Rect centred = next.clip.centred_on(cell, Rect::everything());
+    return make_floating(std::move(next.clip), board->rule(),
+                         {next.corner.x - centred.left, next.corner.y - centred.top});
+  };
+  change_paste("Stepping", JobRunner::Kind::Cancellable, change);
+}
+
+void Editor::drag_selection(Point by, const Rect& room) {
+  if (!selection_ || floating_ || (!drag_ && by == Point{})) return;
+  if (!drag_) {
+    drag_ = std::make_shared<SelectionDrag>();
+    const auto read = [drag = drag_, pending = pending_](Document& document, const Rect& region,
+                                                         const std::stop_token&) {
+      LiftedCells lifted = document.lift(region, pending->moved);
+      const auto cells = make_floating(std::move(lifted.selected.clip), document.board()->rule());
+      cells->vacated = region;
+      cells->uncovered = std::move(lifted.uncovered);
+      return [drag, cells] { drag->cells = cells; };
+    };
+    edit_selection("Moving", read);
+  }
+  const Rect from = selection_->clipped(room);
+  if (from.empty()) return;
+  drag_->by = {std::clamp(by.x, room.left - from.left, room.right - from.right),
+               std::clamp(by.y, room.top - from.top, room.bottom - from.bottom)};
+}
+
+std::optional<PlacedFloating> Editor::dragged() const {
+  const std::shared_ptr<SelectionDrag>& drag = drag_ ? drag_ : dropped_;
+  if (!drag || !drag->cells) return std::nullopt;
+  return PlacedFloating{drag->cells, drag->cells->vacated.moved(drag->by.x, drag->by.y)};
+}
+
+void Editor::drop_selection() {
+  const std::shared_ptr<SelectionDrag> drag = std::exchange(drag_, nullptr);
+  if (!drag || drag->by == Point{}) return;
+  dropped_ = drag;
+  nudge(drag->by);
+  // A job of its own, since a move that fails has no reply.
+  runner_.post(JobRunner::Kind::Required, "", [this, drag](Document&, const std::stop_token&) {
+    return [this, drag] {
+      if (drag == dropped_) dropped_.reset();
+    };
+  });
+}
+
+void Editor::cancel_drag() {
+  sketch_.reset();
+  drag_.reset();
 }
 
 void Editor::lift(std::string text, std::string source) {
@@ -229,23 +324,42 @@ void Editor::lift(std::string text, std::string source) {
                [this, text = std::move(text), source = std::move(source)](Document& document, const std::stop_token&) {
                  std::vector<std::string> warnings;
                  const Warn warn = [&warnings](const std::string& warning) { warnings.push_back(warning); };
-                 const Pattern pattern = read_pattern(text, paste_options(document, text, warn), source);
-                 auto floating = make_floating(
-                     Clip::cut_from(*pattern.cells, editable_bounds(*pattern.cells, source), document.copy_budget()),
-                     pattern.rule);
-                 adopt_rule_and_grid(document, pattern, warn);
-                 return [this, floating = std::move(floating), warnings = std::move(warnings)] {
-                   floating_ = floating;
+                 auto cells = read_floating(document, text, source, warn);
+                 return [this, cells = std::move(cells), warnings = std::move(warnings)] {
+                   drag_.reset();
+                   floating_ = cells;
+                   paste_ = std::make_shared<PendingPaste>(PendingPaste{cells});
+                   nudge_ = {};
                    for (const std::string& warning : warnings) notices_.warn(warning);
                  };
                });
 }
 
+void Editor::change_paste(std::string label, JobRunner::Kind kind, PasteChange change) {
+  runner_.post(kind, std::move(label),
+               [this, paste = paste_, change = std::move(change)](Document& document, const std::stop_token& stop) {
+                 paste->cells = change(document, *paste, stop);
+                 return [this, paste, cells = paste->cells] {
+                   if (paste == paste_) floating_ = cells;
+                 };
+               });
+}
+
+PlacedFloating Editor::floating_at(Point cell, const Rect& room) const {
+  return {floating_, place_of(*floating_, sum_of(cell, nudge_), room), paste_mode_};
+}
+
 void Editor::put_down(Point cell) {
-  runner_.edit("Pasting", [floating = floating_, cell](Document& document) {
-    const Rect place = floating->clip.centred_on(cell, document.board()->grid().bounds());
-    document.paste(floating->clip, {place.left, place.top}, floating->rule);
+  if (!floating_) return;
+  runner_.edit("Pasting", [paste = paste_, at = sum_of(cell, nudge_), mode = paste_mode_](Document& document) {
+    const Rect place = place_of(*paste->cells, at, document.board()->grid().bounds());
+    document.paste(paste->cells->clip, {place.left, place.top}, paste->cells->rule, mode);
   });
+}
+
+void Editor::drop_floating() {
+  floating_.reset();
+  paste_.reset();
 }
 
 }  // namespace wl

@@ -38,6 +38,7 @@ struct KeyEvent {
 struct TextEvent {
   char32_t letter = 0;
   bool repeat = false;
+  bool shift = false;  ///< Whether the key was held, which a capital does not tell under Caps Lock.
 };
 
 struct DropEvent {

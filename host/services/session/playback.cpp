@@ -36,6 +36,7 @@ void Playback::pause() {
 }
 
 void Playback::set_speed(Speed speed) {
+  if (speed.unit() != speed_.unit()) unfinished_ = std::make_shared<UnfinishedStep>();
   speed_ = speed;
   runner_.cancel(JobRunner::Kind::Playback);
 }
@@ -89,14 +90,19 @@ void Playback::tick(double now, bool shown) {
   if (!time || now < *time) return;
   // Counting from when the last step was due, rather than from now, stops small delays from adding up.
   last_step_ = now - *time < speed_.interval() ? *time : now;
-  runner_.post(JobRunner::Kind::Playback, "", [speed = speed_](Document& document, const std::stop_token& stop) {
+  const auto work = [speed = speed_, unfinished = unfinished_](Document& document, const std::stop_token& stop) {
+    const BigInt from = document.board()->generation();
+    const std::int64_t rest = from == unfinished->reached ? unfinished->rest : 0;
     if (speed.flat_out()) {
       run_flat_out(document, stop);
     } else {
-      document.advance(speed.step(), {stop});
+      document.advance(rest != 0 ? rest : speed.step(), {stop});
     }
+    const BigInt reached = document.board()->generation();
+    *unfinished = {reached, floor_mod(BigInt((from + rest - reached) % speed.unit()).get_si(), speed.unit())};
     return JobRunner::Reply{};
-  });
+  };
+  runner_.post(JobRunner::Kind::Playback, "", work);
 }
 
 std::optional<double> Playback::due(bool shown) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "host/services/session/job_runner.hpp"
@@ -37,6 +38,12 @@ class Playback {
   [[nodiscard]] std::optional<double> due(bool shown) const;
 
  private:
+  /// A step that was cut short. The next one finishes it, so that an oscillator that stood still keeps its phase.
+  struct UnfinishedStep {
+    BigInt reached;
+    std::int64_t rest = 0;
+  };
+
   void travel(std::string label, std::function<void(Document&, const std::stop_token&)> work);
 
   JobRunner& runner_;
@@ -45,6 +52,7 @@ class Playback {
   double last_step_ = -1e9;
   std::uint64_t failures_ = 0;
   std::optional<BigInt> scrub_target_;
+  std::shared_ptr<UnfinishedStep> unfinished_ = std::make_shared<UnfinishedStep>();  // Only jobs touch it.
 };
 
 }  // namespace wl

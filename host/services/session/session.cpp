@@ -62,6 +62,7 @@ bool Session::tick(double now, const std::function<void(const Frame&)>& show) {
   playback_.tick(now, shown() && !drawing());
   if (!playback_.running() && runner_.idle() && rate_.stop()) changed = true;
   ask_for_frame();
+  changed |= update_previews();
   was_idle_ = runner_.idle();
   return notices_.tick(now) || changed;
 }
@@ -100,7 +101,7 @@ TabView Session::exchange_view(TabView view) {
   adopt_rule(document().timeline->board()->rule());
   ++frame_request_.document;
   navigator_.jump(opened_ ? fitted(*opened_) : view.camera);
-  drag_.reset();
+  cancel_drag();
   rate_.stop();
   editor_.select(view.selection.value_or(Rect{}));
   playback_.set_speed(view.speed);
@@ -148,6 +149,15 @@ void Session::ask_for_frame() {
   painter_.request(frame_request_, refresh);
 }
 
+bool Session::update_previews() {
+  if (!frame_) return false;
+  const BoardVersion board{document().timeline, runner_.revision(), frame_->generation};
+  const bool counted = selection_count_.update(editor_.selection(), board, playback_.running());
+  const bool held = editor_.floating() || (drag_ && drag_->moves_selection);
+  const std::optional<PlacedFloating> cells = held ? placed_floating() : std::nullopt;
+  return ghost_.update(cells, board, cells ? camera().view() : View{}, now_) || counted;
+}
+
 std::optional<double> Session::next_tick() const {
   std::optional<double> next = notices_.next_expiry();
   const auto consider = [&next](std::optional<double> time) {
@@ -161,7 +171,9 @@ std::optional<double> Session::next_tick() const {
   return next;
 }
 
-bool Session::settled() const { return runner_.idle() && shown() && !moving() && painter_.caught_up(); }
+bool Session::settled() const {
+  return runner_.idle() && shown() && !moving() && painter_.caught_up() && !ghost_.busy() && !selection_count_.busy();
+}
 
 std::string Session::title() const {
   if (!frame_) return "warplife";

@@ -8,9 +8,11 @@
 #include "host/services/session/actions.hpp"
 #include "host/services/session/editor.hpp"
 #include "host/services/session/frame_painter.hpp"
+#include "host/services/session/ghost.hpp"
 #include "host/services/session/navigator.hpp"
 #include "host/services/session/object_list.hpp"
 #include "host/services/session/playback.hpp"
+#include "host/services/session/selection_count.hpp"
 #include "host/services/session/settings.hpp"
 #include "host/services/session/tabs.hpp"
 #include "host/services/session/trends.hpp"
@@ -19,7 +21,20 @@ namespace wl {
 
 enum class Tool : std::uint8_t { Move, Draw, Erase, Select, Pick };
 enum class Button : std::uint8_t { Left, Right, Middle };
-enum class Dialog : std::uint8_t { None, Help, New, Open, Save, Library, Rule, GoTo, About, Unsaved };
+enum class Dialog : std::uint8_t {
+  None,
+  Help,
+  New,
+  Open,
+  Save,
+  Library,
+  Rule,
+  GoTo,
+  StepSize,
+  GhostLead,
+  About,
+  Unsaved
+};
 
 struct Looks {
   const Theme* theme = &themes().front();
@@ -109,7 +124,13 @@ class Session {
   /// Absent under two states, where a pixel is more than one cell, and until the painter has been there.
   [[nodiscard]] std::optional<State> pointed_state() const;
   [[nodiscard]] bool dragging() const { return drag_.has_value(); }
+  /// Whether a drag that changes cells is under way.
   [[nodiscard]] bool drawing() const;
+  /// Whether a drag from the pointer moves the selected cells.
+  [[nodiscard]] bool points_at_selection() const;
+  /// The paste at the pointer, or the selection that is being dragged.
+  [[nodiscard]] std::optional<PlacedFloating> placed_floating() const;
+  [[nodiscard]] const SelectionCount& selection_count() const { return selection_count_; }
   [[nodiscard]] Tool tool() const { return tool_; }
   [[nodiscard]] bool following() const { return following_; }
   [[nodiscard]] Dialog dialog() const { return dialog_; }
@@ -124,6 +145,7 @@ class Session {
 
   Playback& playback() { return playback_; }
   Editor& editor() { return editor_; }
+  Ghost& ghost() { return ghost_; }
   ObjectList& objects() { return objects_; }
   Tabs& tabs() { return tabs_; }
   /// Opening and saving keep its folder and its recent files up to date.
@@ -144,11 +166,14 @@ class Session {
     Tool tool;
     Point anchor;
     bool moved = false;
+    bool moves_selection = false;
   };
 
   bool accept(Frame frame);
   void adopt_rule(const Rule& rule);
   void ask_for_frame();
+  /// Keeps the ghost and the count of the selection up to date. Returns whether either has changed.
+  bool update_previews();
   /// The corner of the block that `pointed_state` needs.
   [[nodiscard]] std::optional<BigPoint> pointed_block() const;
   [[nodiscard]] bool has_states() const { return frame_ && frame_->rule.shape().states > 2; }
@@ -165,6 +190,10 @@ class Session {
   void zoom(double octaves);
   void pan(Pixel direction);
   void put_down(bool keep);
+  void cancel_drag();
+  void next_shape();
+  void next_paste_mode();
+  void move_ghost(int notches);
   void escape();
   void show_dialog(Dialog dialog);
   /// Does `then`, which loses the board, after asking about any unsaved edits.
@@ -183,6 +212,8 @@ class Session {
   ObjectList objects_{runner_, [this](const Rect& box) { show_object(box); }};
   Tabs tabs_{runner_, [this](TabView view) { return exchange_view(std::move(view)); }};
   Settings settings_;
+  Ghost ghost_{[this] { desktop_.wake(); }};
+  SelectionCount selection_count_{[this] { desktop_.wake(); }};
   Navigator navigator_;
   Layout layout_;
   Looks looks_;

@@ -16,13 +16,15 @@ constexpr const char* kNoStatesToChoose = "This rule has only two states";
 
 void Session::perform(Action action, bool repeat) {
   // A held key must not pile up jobs on a board that is slower than the keyboard.
-  if (repeat && (!binding_of(action).repeats ||
-                 (runner_.has(JobRunner::Kind::Cancellable) && binding_of(action).group != "View"))) {
-    return;
-  }
+  const bool waiting = runner_.has(JobRunner::Kind::Cancellable) || runner_.has(JobRunner::Kind::Required);
+  const bool only_looks = binding_of(action).group == "View";
+  if (repeat && (!binding_of(action).repeats || (waiting && !only_looks))) return;
   // What the user sees is not the board that the action would reach.
   if (tabs_.changing() && action != Action::Escape) return;
   notices_.heed();
+  // The cells that are being dragged were read when the drag began, and must still be there when it ends.
+  const bool ghostly = action == Action::GhostLater || action == Action::GhostSooner;
+  if (drag_ && drag_->moves_selection && !only_looks && !ghostly && action != Action::Escape) cancel_drag();
   const Speed speed = playback_.speed();
   const auto toggle = [this](bool& option, std::string_view name) {
     option = !option;
@@ -41,9 +43,11 @@ void Session::perform(Action action, bool repeat) {
     case Action::StepBack:
       return playback_.step(-speed.step());
     case Action::Faster:
-      return playback_.set_speed(Speed(speed.notch() + 1));
+      return playback_.set_speed(speed.at_notch(speed.notch() + 1));
     case Action::Slower:
-      return playback_.set_speed(Speed(speed.notch() - 1));
+      return playback_.set_speed(speed.at_notch(speed.notch() - 1));
+    case Action::StepSize:
+      return show_dialog(Dialog::StepSize);
     case Action::Reset:
       return playback_.reset();
     case Action::GoTo:
@@ -97,6 +101,8 @@ void Session::perform(Action action, bool repeat) {
       return choose(Tool::Select);
     case Action::PickTool:
       return has_states() ? choose(Tool::Pick) : notices_.info(kNoStatesToChoose);
+    case Action::NextShape:
+      return next_shape();
     case Action::NextState:
       return step_pen(1);
     case Action::PreviousState:
@@ -107,10 +113,23 @@ void Session::perform(Action action, bool repeat) {
       return editor_.cut();
     case Action::Copy:
       return editor_.copy();
+    case Action::CopyWithMargins:
+      return editor_.copy_with_margins();
     case Action::Paste:
       return editor_.lift(desktop_.clipboard(), "the clipboard");
+    case Action::Undo:
+      playback_.undo();
+      return editor_.restore_selection();
+    case Action::Redo:
+      playback_.redo();
+      return editor_.restore_selection();
+
     case Action::Clear:
       return editor_.clear();
+    case Action::ClearOutside:
+      return editor_.clear_outside();
+    case Action::Shrink:
+      return editor_.shrink();
     case Action::Fill:
       return editor_.fill(soup_recipe(++fill_seed_, fill_density));
     case Action::Clockwise:
@@ -121,10 +140,25 @@ void Session::perform(Action action, bool repeat) {
       return editor_.turn(Turn::FlipLeftRight);
     case Action::FlipTopBottom:
       return editor_.turn(Turn::FlipTopBottom);
-    case Action::Undo:
-      return playback_.undo();
-    case Action::Redo:
-      return playback_.redo();
+    case Action::NudgeLeft:
+      return editor_.nudge({-1, 0});
+    case Action::NudgeRight:
+      return editor_.nudge({1, 0});
+    case Action::NudgeUp:
+      return editor_.nudge({0, -1});
+    case Action::NudgeDown:
+      return editor_.nudge({0, 1});
+    case Action::NextPhase:
+    case Action::PreviousPhase:
+      return editor_.step(action == Action::NextPhase, pointed_cell().value_or(Point{}));
+    case Action::NextPasteMode:
+      return next_paste_mode();
+    case Action::GhostLater:
+      return move_ghost(1);
+    case Action::GhostSooner:
+      return move_ghost(-1);
+    case Action::GhostLead:
+      return show_dialog(Dialog::GhostLead);
 
     case Action::NewTab:
       return new_tab();
@@ -167,6 +201,7 @@ void Session::perform(Action action, bool repeat) {
 
 void Session::escape() {
   if (dialog_ != Dialog::None) return close_dialog();
+  if (drag_ && (drag_->moves_selection || editor_.sketch())) return cancel_drag();
   if (editor_.floating()) return editor_.drop_floating();
   if (slow_job() != nullptr || runner_.has(JobRunner::Kind::Cancellable)) return stop_job();
   if (notices_.dismiss_all()) return;
@@ -184,6 +219,24 @@ void Session::choose(Tool tool) {
 void Session::draw_with(State state) {
   editor_.set_pen(state);
   choose(Tool::Draw);
+}
+
+void Session::next_shape() {
+  const bool drew = tool_ == Tool::Draw || tool_ == Tool::Erase;
+  if (!drew) choose(Tool::Draw);
+  editor_.set_shape(kPenShapes[(static_cast<std::size_t>(editor_.shape()) + 1) % kPenShapes.size()]);
+  if (!looks_.panels || editor_.selection()) notices_.info(fmt::format("Shape: {}", name_of(editor_.shape())));
+}
+
+void Session::next_paste_mode() {
+  editor_.set_paste_mode(kPasteModes[(static_cast<std::size_t>(editor_.paste_mode()) + 1) % kPasteModes.size()]);
+  if (!looks_.panels || !editor_.floating()) notices_.info(fmt::format("Paste by {}", name_of(editor_.paste_mode())));
+}
+
+void Session::move_ghost(int notches) {
+  ghost_.set_lead(notches > 0 ? ghost_.longer_lead() : ghost_.shorter_lead());
+  if (looks_.panels && editor_.floating()) return;
+  notices_.info(ghost_.lead() == 0 ? "No ghost" : fmt::format("Ghost: generation +{}", with_separators(ghost_.lead())));
 }
 
 void Session::step_pen(int by) {
@@ -251,6 +304,9 @@ void Session::point(std::optional<Pixel> pixel, double time) {
   }
   const std::optional<Point> cell = pointed_cell();
   if (!cell) return;
+  if (drag_->moves_selection) {
+    return editor_.drag_selection({cell->x - drag_->anchor.x, cell->y - drag_->anchor.y}, frame_->grid.bounds());
+  }
   if (drag_->tool != Tool::Select) return camera().zoom() >= 0 ? editor_.extend_stroke(*cell) : void();
   const Rect region = Rect::at(drag_->anchor, 1, 1).joined(Rect::at(*cell, 1, 1));
   editor_.select(frame_ ? region.clipped(frame_->grid.bounds()) : region);
@@ -260,7 +316,8 @@ void Session::press(Button button, bool shift, double time) {
   notices_.heed();
   if (!pointer_ || drag_ || tabs_.changing()) return;
   if (button == Button::Left && editor_.floating()) return put_down(shift);
-  const Tool tool = button != Button::Left ? Tool::Move : shift ? Tool::Select : tool_;
+  const bool grabs = button == Button::Left && !shift && points_at_selection();
+  const Tool tool = button != Button::Left ? Tool::Move : shift || grabs ? Tool::Select : tool_;
   if (tool == Tool::Move) {
     drag_ = Drag{button, tool};
     return navigator_.grab(*pointer_, time);
@@ -274,7 +331,8 @@ void Session::press(Button button, bool shift, double time) {
   }
   take_camera();
   navigator_.hold(*pointer_);
-  drag_ = Drag{button, tool, *cell};
+  drag_ = Drag{.button = button, .tool = tool, .anchor = *cell, .moves_selection = grabs};
+  if (grabs) return;
   if (tool == Tool::Select) return editor_.select({});
   editor_.begin_stroke(*cell, tool == Tool::Erase);
 }
@@ -284,11 +342,44 @@ void Session::release(Button button, double time) {
   if (drag_->tool == Tool::Move) {
     navigator_.release(time);
     if (button == Button::Left && !drag_->moved) editor_.select({});
+  } else if (drag_->moves_selection) {
+    drag_->moved ? editor_.drop_selection() : editor_.select({});
+  } else if (drawing()) {
+    editor_.end_stroke();
   }
   drag_.reset();
 }
 
-bool Session::drawing() const { return drag_ && (drag_->tool == Tool::Draw || drag_->tool == Tool::Erase); }
+void Session::cancel_drag() {
+  editor_.cancel_drag();
+  drag_.reset();
+}
+
+bool Session::drawing() const {
+  return drag_ && (drag_->tool == Tool::Draw || drag_->tool == Tool::Erase || drag_->moves_selection);
+}
+
+bool Session::points_at_selection() const {
+  if (drag_) return drag_->moves_selection;
+  const std::optional<Rect>& selection = editor_.selection();
+  if (!selection || !pointer_ || !frame_ || editor_.floating() || editor_.dragged()) return false;
+  if (tool_ != Tool::Move && tool_ != Tool::Select) return false;
+  // A selection that fills the window would leave nowhere to pan from, or to begin another.
+  const PixelBox box = camera().box_of(BigRect::from(*selection));
+  const PixelBox& room = layout_.room;
+  if (box.min.x <= room.min.x && box.min.y <= room.min.y && box.max.x >= room.max.x && box.max.y >= room.max.y) {
+    return false;
+  }
+  const std::optional<Point> cell = pointed_cell();
+  return cell && selection->contains(*cell);
+}
+
+std::optional<PlacedFloating> Session::placed_floating() const {
+  if (!editor_.floating()) return editor_.dragged();
+  const std::optional<Point> cell = pointed_cell();
+  if (!cell || !frame_) return std::nullopt;
+  return editor_.floating_at(*cell, frame_->grid.bounds());
+}
 
 void Session::put_down(bool keep) {
   const std::optional<Point> cell = pointed_cell();
