@@ -61,6 +61,10 @@ BENCHMARK_CAPTURE(read_soup, plaintext, Format::Plaintext, 4096)->Unit(benchmark
 BENCHMARK_CAPTURE(write_soup, plaintext, Format::Plaintext, 4096)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(read_soup, life106, Format::Life106, 2048)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(write_soup, life106, Format::Life106, 2048)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(read_soup, npy, Format::Npy, 16'384)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(write_soup, npy, Format::Npy, 16'384)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(read_soup, pbm, Format::Pbm, 16'384)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(write_soup, pbm, Format::Pbm, 16'384)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(read_soup, macrocell, Format::Macrocell, 4096)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(write_soup, macrocell, Format::Macrocell, 4096)->Unit(benchmark::kMillisecond);
 

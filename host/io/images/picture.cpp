@@ -62,7 +62,7 @@ void draw_grid_lines(Picture& picture, const Framing& framing) {
   const int side = framing.cell_pixels;
   const int width = framing.view.width * side;
   for (int y = 0; y <= framing.view.height * side; ++y) {
-    const auto row = picture.tones.begin() + static_cast<std::ptrdiff_t>(top - 1 + y) * picture.size.width + left - 1;
+    const auto row = picture.tones.begin() + (std::ptrdiff_t{top} - 1 + y) * picture.size.width + left - 1;
     for (int x = 0; x <= width; x += y % side == 0 ? 1 : side) row[x] = tone;
   }
 }

@@ -26,8 +26,8 @@ TEST_F(TimedRun, LogSpacingIsTheSameWhenResumed) {
 TEST_F(TimedRun, RowsByTheClockAreThoseOfTheirGenerationsAndGoOnWhenResumed) {
   const std::string job = " --to 1e15 --every 20ms --stats s.csv --checkpoint c.wlife -q";
   std::string rows;
-  for (const std::string& start : {busy_, std::string("warplife run c.wlife --threads 1")}) {
-    Process process(folder_, "exec " + start + job);
+  for (const std::string& start : {"exec " + busy_, std::string("exec warplife run c.wlife --threads 1")}) {
+    Process process(folder_, start + job);
     const auto lines = [](const std::string& text) { return std::ranges::count(text, '\n'); };
     ASSERT_TRUE(eventually([&] { return lines(folder_.read("s.csv")) >= lines(rows) + 4; }));
     process.signal(SIGINT);
