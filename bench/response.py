@@ -31,6 +31,7 @@ class Desk:
         self.width, self.height = map(int, size.split("x"))
         self.environment = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"}
         folder = stack.enter_context(tempfile.TemporaryDirectory())
+        self.environment |= {f"XDG_{kind}_HOME": folder for kind in ("CONFIG", "DATA", "STATE")}
         server = self.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-fbdir", folder,
                             "-screen", "0", f"{size}x24")
         assert server.stdout

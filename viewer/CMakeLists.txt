@@ -29,9 +29,12 @@ add_library(warplife_viewer OBJECT
   panels/hud.cpp
   panels/messages.cpp
   panels/minimap.cpp
+  panels/notes_dialog.cpp
   panels/overlays.cpp
+  panels/parts_dialog.cpp
   panels/state_palette.cpp
   panels/style.cpp
+  panels/tab_strip.cpp
   panels/transport.cpp
   panels/widgets.cpp
   render/board_renderer.cpp

@@ -20,12 +20,12 @@ constexpr const char* kShowcasePattern = "breeder";
 struct ViewSettings {
   BoardRequest request;
   BackendOptions backend;
-  bool windowed = false;
+  std::optional<bool> fullscreen;
   bool paused = false;
   bool json = false;
   std::optional<glm::ivec2> size;
   std::optional<double> scale;
-  const Theme* theme = &themes().front();
+  const Theme* theme = nullptr;
 };
 
 /// Whether a file manager started the program, so that nobody would see its standard error.
@@ -44,8 +44,20 @@ Document first_document(const BoardRequest& request, const BackendOptions& optio
   return std::async(std::launch::async, open).get();
 }
 
+/// Only what the user does to the window is remembered, so that a flag holds for one start.
+void show_until_quit(App& app, Window& window, bool fullscreen) {
+  const glm::ivec2 size = window.windowed_size();
+  window.show(fullscreen);
+  app.run();
+  Settings& remembered = app.session().settings();
+  if (window.fullscreen() != fullscreen) remembered.fullscreen = window.fullscreen();
+  if (window.windowed_size() != size) remembered.window_size = window.windowed_size();
+  window.hide();
+}
+
 int view(ViewSettings settings) {
-  Window window(settings.size);
+  const UserFiles files = UserFiles::from_environment();
+  Window window(settings.size, read_settings(files.settings).window_size);
   settings.backend = with_viewer_gpu(settings.backend, [] {
     return MachineGpus{.usable = cuda_status().devices, .display = cuda_device_of_gl_context()};
   });
@@ -59,19 +71,19 @@ int view(ViewSettings settings) {
   App app(
       window,
       first_document(open_in_window ? BoardRequest{.rule_folders = request.rule_folders} : request, settings.backend),
-      settings.scale);
+      settings.scale, files);
   Session& session = app.session();
   if (open_in_window) session.open(request);
-  session.set_theme(*settings.theme);
+  if (settings.theme != nullptr) session.set_theme(*settings.theme);
   session.set_following(showcase);
   if (no_cells && !showcase) {
     session.perform(Action::DrawTool);
   } else if (!settings.paused) {
     session.playback().run();
   }
-  window.show(!settings.windowed && !settings.size);
-  app.run();
-  window.hide();
+  session.restore_tabs(showcase);
+  show_until_quit(app, window, settings.fullscreen.value_or(!settings.size && session.settings().fullscreen));
+  session.finish();
   if (const std::optional<Frame>& last = session.frame()) {
     Console{.json = settings.json}.result(Json::object({{"generation", last->generation},
                                                         {"population", last->census.population},
@@ -94,14 +106,18 @@ Command viewer_command(ViewSettings& settings) {
   add_board_options(command.options, settings.request);
   command.options.insert(
       command.options.end(),
-      {{"--windowed", "", "Start in a window, not fullscreen", [&](const std::string&) { settings.windowed = true; }},
+      {{"--windowed", "", "Start in a window, not fullscreen",
+        [&](const std::string&) { settings.fullscreen = false; }},
+       {"--fullscreen", "", "Start fullscreen, even if the window was not last time",
+        [&](const std::string&) { settings.fullscreen = true; }},
        {"--paused", "", "Do not start running", [&](const std::string&) { settings.paused = true; }},
        {"--json", "", "On quitting, print the generation, population, rule, back end and way of painting as JSON",
         [&](const std::string&) { settings.json = true; }},
        {"--size", "WxH", "Start in a window of this size",
         [&](const std::string& text) {
           const Size size = parse_size(text);
-          if (size.width < 320 || size.height < 240 || std::max(size.width, size.height) > 16000) {
+          if (size.width < kLeastWindowWidth || size.height < kLeastWindowHeight ||
+              std::max(size.width, size.height) > kMostWindowSide) {
             throw InputError("a window is from 320x240 to 16000x16000");
           }
           settings.size = glm::ivec2(size.width, size.height);

@@ -103,6 +103,7 @@ std::string Desk::on_display(const std::string& command) const {
   // Mesa keeps memory until the process ends, which the leak checker would report.
   return fmt::format(
       "unset WAYLAND_DISPLAY XMODIFIERS DESKTOP_STARTUP_ID XDG_ACTIVATION_TOKEN GIO_LAUNCHED_DESKTOP_FILE; "
+      "export XDG_CONFIG_HOME=$PWD/.config XDG_DATA_HOME=$PWD/.data XDG_STATE_HOME=$PWD/.state; "
       "export DISPLAY={} LIBGL_ALWAYS_SOFTWARE=1 MESA_SHADER_CACHE_DIR='{}' ASAN_OPTIONS=detect_leaks=0; {}",
       display_, WARPLIFE_SHADER_CACHE, command);
 }

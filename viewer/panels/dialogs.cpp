@@ -7,6 +7,9 @@
 #include "host/base/error.hpp"
 #include "host/model/rules/rule_string.hpp"
 #include "host/services/session/readouts.hpp"
+#include "viewer/panels/notes_dialog.hpp"
+#include "viewer/panels/parts_dialog.hpp"
+#include "viewer/panels/tab_strip.hpp"
 
 namespace wl {
 namespace {
@@ -78,6 +81,8 @@ class AboutForm final : public Form {
                                          count_text(box->height), count_text(box->x), count_text(box->y)));
       }
     }
+    if (link(ui, "edit", "Edit the name, author and comments", style.accent)) ui.session.perform(Action::EditNotes);
+    tooltip(ui, binding_of(Action::EditNotes).label, binding_of(Action::EditNotes).first_key());
     if (notes.comments.empty()) return;
     ImGui::Separator();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, style.px(0, 3));
@@ -168,6 +173,14 @@ std::unique_ptr<Form> Dialogs::make_form(const Ui& ui) {
     case Dialog::Open:
     case Dialog::Save:
       return make_file_form(ui, shown_ == Dialog::Save, folder_);
+    case Dialog::Tabs:
+      return make_tab_list_form(ui);
+    case Dialog::Parts:
+      return make_parts_form();
+    case Dialog::PartName:
+      return make_part_name_form();
+    case Dialog::Notes:
+      return make_notes_form(ui);
     case Dialog::None:
       break;
   }
@@ -186,7 +199,8 @@ void Dialogs::draw(const Ui& ui) {
   {
     const Card shade("shade", style.px(-16, -16), {0, 0}, {}, ui.screen() + style.px(32, 32));
     covered = ImGui::IsWindowFocused();
-    const bool only_reading = shown_ == Dialog::Help || shown_ == Dialog::About || shown_ == Dialog::Library;
+    const bool only_reading = shown_ == Dialog::Help || shown_ == Dialog::About || shown_ == Dialog::Library ||
+                              shown_ == Dialog::Parts || shown_ == Dialog::Tabs;
     if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0) && only_reading) ui.session.close_dialog();
   }
   ImGui::PopStyleColor();

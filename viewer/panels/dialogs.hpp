@@ -19,7 +19,8 @@ class Form {
 
   const char* title;
   float width;
-  bool wants_focus = true;  ///< Cleared by `take_focus`.
+  bool wants_focus = true;   ///< Cleared by `take_focus`.
+  bool edits_lines = false;  ///< Whether a box of several lines has the keyboard, and so takes Enter, Up and Down.
   std::string problem;
 
  protected:
@@ -44,6 +45,7 @@ std::unique_ptr<Form> make_file_form(const Ui& ui, bool saving, std::string& fol
 class Dialogs {
  public:
   void press(std::string key) { key_ = std::move(key); }
+  [[nodiscard]] bool edits_lines() const { return form_ && form_->edits_lines; }
   void draw(const Ui& ui);
 
  private:

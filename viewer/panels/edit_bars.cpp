@@ -67,6 +67,7 @@ std::vector<BarItem> selection_items(const Ui& ui, const Rect& selection) {
                              action_item(ui, icon::kTrash, Action::Clear, 3),
                              action_item(ui, "", Action::ClearOutside, BarItem::kMenuOnly),
                              action_item(ui, "", Action::Fill, BarItem::kMenuOnly),
+                             action_item(ui, icon::kParts, Action::SavePart, 9),
                              action_item(ui, icon::kShrink, Action::Shrink, 8),
                              action_item(ui, icon::kIdentify, Action::Identify, 7)};
   add_phases_and_turns(ui, items);

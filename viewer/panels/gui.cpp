@@ -19,6 +19,7 @@
 #include "viewer/panels/minimap.hpp"
 #include "viewer/panels/overlays.hpp"
 #include "viewer/panels/state_palette.hpp"
+#include "viewer/panels/tab_strip.hpp"
 #include "viewer/panels/transport.hpp"
 
 namespace wl {
@@ -38,6 +39,10 @@ constexpr std::array<std::pair<std::string_view, ImGuiKey>, 13> kEditingKeys{{{"
                                                                               {"X", ImGuiKey_X},
                                                                               {"Y", ImGuiKey_Y},
                                                                               {"Z", ImGuiKey_Z}}};
+
+/// What only a box of several lines needs.
+constexpr std::array<std::pair<std::string_view, ImGuiKey>, 3> kLineKeys{
+    {{"Enter", ImGuiKey_Enter}, {"Up", ImGuiKey_UpArrow}, {"Down", ImGuiKey_DownArrow}}};
 
 // ImGui 1.87 replaced its input state with events. Debian 12 and Ubuntu 22.04 have 1.86.
 #if IMGUI_VERSION_NUM >= 18700
@@ -163,12 +168,16 @@ void Gui::scroll(double notches) {
 void Gui::press(const KeyEvent& event) {
   ImGuiIO& io = ImGui::GetIO();
   const auto* editing = std::ranges::find(kEditingKeys, event.name, &std::pair<std::string_view, ImGuiKey>::first);
-  if (editing != kEditingKeys.end()) {
+  const auto* line = std::ranges::find(kLineKeys, event.name, &std::pair<std::string_view, ImGuiKey>::first);
+  const bool in_lines = line != kLineKeys.end() && parts_->dialogs.edits_lines() && !event.modifiers.control;
+  if (editing != kEditingKeys.end() || in_lines) {
+    const ImGuiKey key = in_lines ? line->second : editing->second;
+    if (event.name == "Left" || event.name == "Right") parts_->dialogs.press(event.name);
     feed_modifiers(io, event.modifiers);
-    feed_key(io, editing->second, true);
+    feed_key(io, key, true);
     run_frame();
     feed_modifiers(io, {});
-    feed_key(io, editing->second, false);
+    feed_key(io, key, false);
   } else if (event.name == "Esc") {
     parts_->hud.menu_open ? void(parts_->close_menu = true) : session_.close_dialog();
   } else if (!event.repeat || event.name != "Enter") {
@@ -204,9 +213,12 @@ void Gui::run_frame(bool drawn) {
   ImGui::NewFrame();
   if (session_.frame()) parts.colours.update(*parts.style.theme, session_.frame()->rule);
   const Ui ui{session_, parts.style, parts.colours, drawn};
+  float tabs_bottom = 0;
   if (session_.frame() && session_.looks().panels) {
     const bool close_menu = std::exchange(parts.close_menu, false);
     parts.hud = draw_hud(ui, close_menu);
+    const float minimap_left = ui.screen().x - ui.margin() - static_cast<float>(parts.layout->minimap.x);
+    tabs_bottom = draw_tab_strip(ui, parts.hud.heading_right + ui.style.px(8), minimap_left - ui.style.px(20));
     parts.minimap.draw(ui);
     parts.palette.draw(ui);
     draw_census(ui);
@@ -216,7 +228,7 @@ void Gui::run_frame(bool drawn) {
     parts.hud = {};
   }
   parts.dialogs.draw(ui);
-  draw_notices(ui, parts.hud.heading_right);
+  draw_notices(ui, parts.hud.heading_right, tabs_bottom);
   if (drawn) parts.overlays.draw(ui);
   ImGui::Render();
 }

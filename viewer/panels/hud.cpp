@@ -8,6 +8,7 @@
 #include "host/engines/table.hpp"
 #include "host/model/rules/rule_string.hpp"
 #include "host/services/session/readouts.hpp"
+#include "viewer/panels/tab_strip.hpp"
 
 namespace wl {
 namespace {
@@ -30,7 +31,14 @@ bool draw_menu(const Ui& ui, bool close) {
   if (!ImGui::BeginPopup("menu", ImGuiWindowFlags_NoMove)) return false;
   const Looks& looks = ui.session.looks();
   using enum Action;
-  menu_items(ui, {{New, {}}, {Open, {}}, {Library, {}}, {Save, {}}, {SaveAs, {}}, {Screenshot, {}}});
+  menu_items(ui, {{New, {}},
+                  {NewTab, {}},
+                  {Open, {}},
+                  {OpenInTab, {}},
+                  {Library, {}},
+                  {Save, {}},
+                  {SaveAs, {}},
+                  {Screenshot, {}}});
   ImGui::Separator();
   menu_items(ui, {{ChangeRule, {}}, {GoTo, {}}, {Identify, {}}, {Census, {}}, {About, {}}, {Paste, {}}});
   ImGui::Separator();
@@ -68,6 +76,7 @@ HudState draw_heading(const Ui& ui, bool close_menu) {
     ui.session.perform(Action::About);
   }
   tooltip(ui, document.modified ? "Has unsaved edits" : binding_of(Action::About).label);
+  draw_tab_count(ui);
   ImGui::SameLine(0, 0);
   ImGui::Dummy(style.px(10, 1));
 
@@ -103,6 +112,7 @@ void draw_tools(const Ui& ui) {
   action_button(ui, icon::kRedo, Action::Redo, enabled_if(session.document().can_redo));
   ImGui::Separator();
   action_button(ui, icon::kBook, Action::Library);
+  action_button(ui, icon::kParts, Action::Parts);
   ImGui::PopStyleVar();
 }
 

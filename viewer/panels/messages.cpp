@@ -35,11 +35,11 @@ bool draw_notice(const Ui& ui, const Notice& notice) {
 
 }  // namespace
 
-void draw_notices(const Ui& ui, float heading_right) {
+void draw_notices(const Ui& ui, float heading_right, float tabs_bottom) {
   const Style& style = ui.style;
   // In a narrow window the top edge is taken by the heading and the minimap.
   const bool crowded = ui.screen().x / 2 - style.px(310) < heading_right;
-  ImVec2 at{ui.screen().x / 2, crowded ? style.px(164) : ui.margin()};
+  ImVec2 at{ui.screen().x / 2, crowded ? style.px(164) : tabs_bottom + ui.margin()};
   const auto advance = [&] { at.y += ImGui::GetWindowHeight() + style.px(8); };
   if (const JobRunner::Ticket* job = ui.session.slow_job()) {
     const Card card("busy", at, {0.5F, 0}, style.px(16, 11), {}, ImGuiWindowFlags_NoFocusOnAppearing);

@@ -31,6 +31,7 @@ inline constexpr const char* kMinus = "\uf068";
 inline constexpr const char* kMore = "\uf0d8";
 inline constexpr const char* kMove = "\uf256";
 inline constexpr const char* kNext = "\uf051";
+inline constexpr const char* kParts = "\uf009";
 inline constexpr const char* kPause = "\uf04c";
 inline constexpr const char* kPick = "\uf1fb";
 inline constexpr const char* kPlay = "\uf04b";

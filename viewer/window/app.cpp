@@ -5,11 +5,11 @@
 
 namespace wl {
 
-App::App(Window& window, Document document, std::optional<double> scale)
+App::App(Window& window, Document document, std::optional<double> scale, const UserFiles& files)
     : window_(window),
       scale_(scale),
       target_([&window](bool use) { window.use_second_context(use); }),
-      session_(std::move(document), window, target_),
+      session_(std::move(document), window, target_, files),
       gui_(session_) {}
 
 void App::run() {
@@ -21,8 +21,8 @@ void App::run() {
   double earliest_draw = 0;
   glm::ivec2 drawn_size{};
   for (std::vector<Event> events; true;) {
-    bool changed = fit_to_window() || !events.empty();
-    for (const Event& event : events) handle(event);
+    bool changed = fit_to_window();
+    changed |= handle_events(std::move(events));
     changed |= fit_to_window();
 
     const double now = Window::now();
@@ -42,7 +42,8 @@ void App::run() {
       if (window_.software()) session_.set_display_cost(Window::now() - now);
     }
     window_.set_title(session_.title());
-    const std::optional<double> tick_at = session_.next_tick();
+    const bool releases = !held_.empty() && takes_events();
+    const std::optional<double> tick_at = releases ? now : session_.next_tick();
     events = window_.wait(draw_at && tick_at ? std::min(draw_at, tick_at) : std::max(draw_at, tick_at));
   }
 }
@@ -50,6 +51,22 @@ void App::run() {
 bool App::fit_to_window() {
   const glm::ivec2 size = window_.size();
   return size.x > 0 && size.y > 0 && gui_.resize(size, scale_.value_or(window_.scale()));
+}
+
+bool App::takes_events() const {
+  if (!session_.defers_input()) return true;
+  const auto may_stop = [](const Event& event) {
+    const auto* key = std::get_if<KeyEvent>(&event);
+    return (key != nullptr && key->name == "Esc") || std::holds_alternative<ButtonEvent>(event);
+  };
+  return session_.slow_job() != nullptr && std::ranges::any_of(held_, may_stop);
+}
+
+bool App::handle_events(std::vector<Event> events) {
+  std::ranges::move(events, std::back_inserter(held_));
+  const std::size_t count = held_.size();
+  for (; !held_.empty() && takes_events(); held_.pop_front()) handle(held_.front());
+  return held_.size() != count;
 }
 
 void App::handle(const Event& event) {
@@ -109,7 +126,9 @@ void App::press_chord(const std::string& chord, bool repeat) {
   gui_.update();
 }
 
-void App::on(const DropEvent& event) { session_.open({.pattern = event.path}); }
+void App::on(const DropEvent& event) {
+  event.in_tab ? session_.open_in_tab({.pattern = event.path}) : session_.open({.pattern = event.path});
+}
 
 void App::on(const CloseEvent& /*event*/) { session_.perform(Action::Quit); }
 

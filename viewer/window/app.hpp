@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "host/services/session/session.hpp"
 #include "viewer/panels/gui.hpp"
 #include "viewer/render/board_renderer.hpp"
@@ -12,7 +14,7 @@ namespace wl {
 class App {
  public:
   /// With no `scale`, the desktop's.
-  App(Window& window, Document document, std::optional<double> scale);
+  App(Window& window, Document document, std::optional<double> scale, const UserFiles& files);
 
   Session& session() { return session_; }
   /// Returns when the user quits.
@@ -21,6 +23,10 @@ class App {
  private:
   /// Returns whether the layout changed.
   bool fit_to_window();
+  /// Handles `events` in order, or holds them back until it `takes_events`. Returns whether it handled any.
+  bool handle_events(std::vector<Event> events);
+  /// Not while the session defers input, unless the job is slow and an event that is held could stop it.
+  [[nodiscard]] bool takes_events() const;
   void handle(const Event& event);
   void on(const PointerEvent& event);
   void on(const ButtonEvent& event);
@@ -41,6 +47,7 @@ class App {
   BoardRenderer board_;
   Session session_;
   Gui gui_;
+  std::deque<Event> held_;
   std::optional<Pixel> pointer_;
 };
 

@@ -59,9 +59,10 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-Window::Window(std::optional<glm::ivec2> size) {
+Window::Window(std::optional<glm::ivec2> size, std::optional<glm::ivec2> last_size) {
   const std::vector<Screen> screens = list_screens();
-  windowed_size_ = size.value_or(default_window_size(screens, on_wayland()));
+  windowed_size_ = size.value_or(last_size ? remembered_window_size(*last_size, screens, on_wayland())
+                                           : default_window_size(screens, on_wayland()));
   if (GLFWmonitor* primary = glfwGetPrimaryMonitor()) {
     glfwGetMonitorWorkarea(primary, &windowed_corner_.x, &windowed_corner_.y, nullptr, nullptr);
     windowed_corner_ += glm::max((screens.front().work_size - windowed_size_) / 2, 0);
@@ -126,7 +127,7 @@ void Window::listen() {
     if (notches != 0) of(from).events_.emplace_back(WheelEvent{notches});
   });
   glfwSetDropCallback(handle_, [](GLFWwindow* from, int count, const char** paths) {
-    if (count > 0) of(from).events_.emplace_back(DropEvent{paths[0]});
+    for (int i = 0; i < count; ++i) of(from).events_.emplace_back(DropEvent{paths[i], count > 1});
   });
   glfwSetWindowCloseCallback(handle_, [](GLFWwindow* from) { of(from).events_.emplace_back(CloseEvent{}); });
   glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* from) { of(from).events_.emplace_back(ExposeEvent{}); });
@@ -150,7 +151,7 @@ void Window::on_pointer(double x, double y) {
 }
 
 void Window::show(bool fullscreen) {
-  glfwSetWindowSizeLimits(handle_, 320, 240, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSizeLimits(handle_, kLeastWindowWidth, kLeastWindowHeight, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSetWindowPos(handle_, windowed_corner_.x, windowed_corner_.y);
   glfwShowWindow(handle_);
   if (fullscreen && on_wayland() && list_screens().size() > 1) {
@@ -186,6 +187,12 @@ glm::ivec2 Window::size() const {
   glm::ivec2 pixels{};
   glfwGetFramebufferSize(handle_, &pixels.x, &pixels.y);
   return pixels;
+}
+
+glm::ivec2 Window::windowed_size() const {
+  glm::ivec2 size = windowed_size_;
+  if (!fullscreen()) glfwGetWindowSize(handle_, &size.x, &size.y);
+  return size;
 }
 
 double Window::scale() const {

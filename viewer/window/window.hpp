@@ -19,9 +19,9 @@ enum class Cursor : std::uint8_t { Arrow, Crosshair, Hand, Text };
 /// The window, its OpenGL context and its events: all that is GLFW. One at a time, on the main thread.
 class Window final : public Desktop {
  public:
-  /// Makes it hidden, with its context current. `size` is that of a window that is not fullscreen. Throws LimitError
-  /// where there is no display, or no OpenGL 3.3.
-  explicit Window(std::optional<glm::ivec2> size);
+  /// Makes it hidden, with its context current. `size` is that of a window that is not fullscreen; with none, it has
+  /// as much of `last_size` as fits. Throws LimitError where there is no display, or no OpenGL 3.3.
+  Window(std::optional<glm::ivec2> size, std::optional<glm::ivec2> last_size);
   ~Window() override;
 
   void show(bool fullscreen);
@@ -34,6 +34,8 @@ class Window final : public Desktop {
 
   /// In pixels; 0 x 0 when there is nothing to draw on.
   [[nodiscard]] glm::ivec2 size() const;
+  /// The size that it has when it is not fullscreen, in the desktop's units.
+  [[nodiscard]] glm::ivec2 windowed_size() const;
   /// Pixels to a pixel of an ordinary screen.
   [[nodiscard]] double scale() const;
   /// Whether the CPU does the drawing.

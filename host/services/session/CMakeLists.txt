@@ -38,5 +38,14 @@ add_library(warplife_session STATIC
   thumbnail.cpp
   credit.cpp
   settings.cpp
+  builtin_parts.cpp
+  file_worker.cpp
+  part_library.cpp
+  recovery.cpp
+  recovery_folder.cpp
+  settings_file.cpp
+  user_files.cpp
   tabs.cpp)
-target_link_libraries(warplife_session PUBLIC warplife_services glm::glm)
+target_link_libraries(warplife_session PUBLIC warplife_services glm::glm PRIVATE nlohmann_json::nlohmann_json)
+# Its JSON header is slow to compile, and it seldom changes.
+set_source_files_properties(settings_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -18,7 +18,7 @@ enum class Action : std::uint8_t {
   SelectAll, Cut, Copy, CopyWithMargins, Paste, Undo, Redo,
   Clear, ClearOutside, Fill, Shrink, Clockwise, Anticlockwise, FlipLeftRight, FlipTopBottom,
   NudgeLeft, NudgeRight, NudgeUp, NudgeDown, NextPhase, PreviousPhase, NextPasteMode, GhostLater, GhostSooner, GhostLead,
-  NewTab, OpenInTab, CloseTab, NextTab, PreviousTab,
+  NewTab, OpenInTab, CloseTab, NextTab, PreviousTab, ListTabs, Parts, SavePart, EditNotes,
   New, Open, Library, Save, SaveAs, ChangeRule, About, Screenshot, Help, Escape, Quit,
 };
 // clang-format on

@@ -1,9 +1,14 @@
 #include "host/services/session/credit.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
+
+#include "host/io/formats/encoding.hpp"
+#include "host/model/rules/text.hpp"
 
 namespace wl {
 namespace {
@@ -55,6 +60,26 @@ void Credit::derive() {
   }
   notes.comments.insert(notes.comments.begin(), based_on_);
   edited_ = std::make_shared<const Notes>(std::move(notes));
+}
+
+Notes tidied(Notes notes) {
+  notes.name = text::trim(formats::printable_line(notes.name));
+  notes.author = text::trim(formats::printable_line(notes.author));
+  for (std::string& comment : notes.comments) comment = text::trim_right(formats::printable_line(comment));
+  return notes;
+}
+
+std::string text_of_comments(const std::vector<std::string>& comments) {
+  return fmt::format("{}", fmt::join(comments, "\n"));
+}
+
+std::vector<std::string> comments_of_text(std::string_view text) {
+  std::vector<std::string> comments;
+  for (text = text::trim_right(text); !text.empty();) {
+    comments.emplace_back(text.substr(0, text.find('\n')));
+    text.remove_prefix(std::min(text.size(), comments.back().size() + 1));
+  }
+  return comments;
 }
 
 }  // namespace wl

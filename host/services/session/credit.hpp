@@ -2,6 +2,8 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "host/model/pattern/pattern.hpp"
 
@@ -33,5 +35,12 @@ class Credit {
   std::string source_author_;
   std::string based_on_;  // The comment that credits the source. Empty if there is nobody to credit.
 };
+
+/// `notes` as a file can hold them: each is one line of UTF-8, with no blanks at its end.
+Notes tidied(Notes notes);
+
+/// Comments as one text with a line for each, and back again. Blank lines at the end are dropped.
+std::string text_of_comments(const std::vector<std::string>& comments);
+std::vector<std::string> comments_of_text(std::string_view text);
 
 }  // namespace wl

@@ -334,7 +334,7 @@ void Document::set_notes(Notes notes) {
 }
 
 void Document::mark_recovered(const std::string& name, std::string source_path, std::string saved_path) {
-  credit_ = Credit(*notes());
+  credit_ = Credit(*notes(), title_text(name));
   name_ = title_text(name);
   source_path_ = std::move(source_path);
   saved_path_ = std::move(saved_path);

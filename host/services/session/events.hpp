@@ -43,6 +43,7 @@ struct TextEvent {
 
 struct DropEvent {
   std::string path;
+  bool in_tab = false;  ///< It is one of several.
 };
 
 struct CloseEvent {};

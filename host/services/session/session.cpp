@@ -15,13 +15,22 @@ constexpr double kFrameSeconds = 1.0 / 60;
 
 }  // namespace
 
-Session::Session(Document document, Desktop& desktop, FrameTarget& target)
+Session::Session(Document document, Desktop& desktop, FrameTarget& target, const UserFiles& files)
     : desktop_(desktop),
       runner_(std::move(document), desktop, notices_),
+      settings_(files.settings, desktop, notices_),
+      parts_(files.parts, runner_, desktop, notices_),
+      recovery_(files.recovery, runner_, tabs_, desktop, notices_),
       opened_(subject_of(runner_.document().timeline->board()->census(), runner_.document().timeline->board()->grid())),
       fill_seed_(std::random_device{}()),
       painter_(target, [&desktop] { desktop.wake(); }) {
   adopt_rule(runner_.document().timeline->board()->rule());
+  for (const Theme& theme : themes()) {
+    if (theme.name == settings().theme) looks_.theme = &theme;
+  }
+  if (!runner_.document().source_path.empty()) settings().note_file(runner_.document().source_path);
+  if (!settings().author.empty())
+    runner_.edit("", [user = settings().author](Document& first) { first.set_user(user); });
 }
 
 void Session::set_layout(const Layout& layout) {
@@ -58,6 +67,12 @@ bool Session::tick(double now, const std::function<void(const Frame&)>& show) {
     painter_.release();
     changed = true;
   }
+  settings_.tick();
+  changed |= parts_.tick();
+  // A run that is flat out has no steps to cut short.
+  const bool only_flat_out = playback_.running() && playback_.speed().flat_out() &&
+                             !runner_.has(JobRunner::Kind::Cancellable) && !runner_.has(JobRunner::Kind::Required);
+  changed |= recovery_.tick(now, (runner_.idle() || only_flat_out) && !drawing() && !quitting_);
   // The board pauses while the user draws, so that a stroke is one edit of one generation.
   playback_.tick(now, shown() && !drawing());
   if (!playback_.running() && runner_.idle() && rate_.stop()) changed = true;
@@ -164,6 +179,7 @@ std::optional<double> Session::next_tick() const {
     if (time && (!next || *time < *next)) next = time;
   };
   consider(playback_.due(shown() && !drawing()));
+  consider(recovery_.due());
   if (navigator_.moving()) consider(now_ + kFrameSeconds / 2);
   if (!slow_ && !runner_.idle() && !runner_.current().label.empty()) {
     consider(was_idle_ ? now_ : busy_since_ + kPatienceSeconds);

@@ -11,11 +11,14 @@
 #include "host/services/session/ghost.hpp"
 #include "host/services/session/navigator.hpp"
 #include "host/services/session/object_list.hpp"
+#include "host/services/session/part_library.hpp"
 #include "host/services/session/playback.hpp"
+#include "host/services/session/recovery.hpp"
 #include "host/services/session/selection_count.hpp"
-#include "host/services/session/settings.hpp"
+#include "host/services/session/settings_file.hpp"
 #include "host/services/session/tabs.hpp"
 #include "host/services/session/trends.hpp"
+#include "host/services/session/user_files.hpp"
 
 namespace wl {
 
@@ -33,7 +36,11 @@ enum class Dialog : std::uint8_t {
   StepSize,
   GhostLead,
   About,
-  Unsaved
+  Unsaved,
+  Tabs,
+  Parts,
+  PartName,
+  Notes
 };
 
 struct Looks {
@@ -58,7 +65,7 @@ struct Layout {
 /// For the main thread, which none of it keeps waiting. Times are in seconds.
 class Session {
  public:
-  Session(Document document, Desktop& desktop, FrameTarget& target);
+  Session(Document document, Desktop& desktop, FrameTarget& target, const UserFiles& files = {});
 
   // The main loop.
 
@@ -72,12 +79,19 @@ class Session {
   /// Whether the frame shows the board and the view as all that has been asked for leaves them.
   [[nodiscard]] bool settled() const;
   [[nodiscard]] bool quitting() const { return quitting_; }
+  /// Adds the tabs that a crash has left, a moment later. With `show`, the first comes to the front.
+  void restore_tabs(bool show);
+  /// Call it on `quitting`. It stores the settings, and removes what was kept in case of a crash.
+  void finish();
   bool take_screenshot_request() { return std::exchange(wants_screenshot_, false); }
   /// Writes a PNG to the current folder, under a name that is not taken.
   void save_screenshot(PictureSize size, std::vector<Rgb> pixels);
 
   // Input.
 
+  /// Whether input should be held back, because a job will decide what it reaches: which tab, or a question about
+  /// unsaved edits.
+  [[nodiscard]] bool defers_input() const { return tabs_.changing() || runner_.revision() < finishing_job_; }
   /// `repeat` is for a key that is being held.
   void perform(Action action, bool repeat = false);
   /// Absent when the pointer is not over the board.
@@ -107,6 +121,12 @@ class Session {
   void close_dialog();
   /// Asks about any unsaved edits first.
   void close_tab(Tabs::Id id);
+  /// Floats it. Throws InputError if its file could not be read.
+  void place_part(const Part& part);
+  /// Makes a part of the selection. Throws InputError if `name` is blank.
+  void save_part(const std::string& name);
+  /// With `author_is_user`, patterns by that author stay theirs from now on when they are edited.
+  void set_notes(Notes notes, bool author_is_user);
   /// Stops the `slow_job`.
   void stop_job();
 
@@ -149,7 +169,9 @@ class Session {
   ObjectList& objects() { return objects_; }
   Tabs& tabs() { return tabs_; }
   /// Opening and saving keep its folder and its recent files up to date.
-  Settings& settings() { return settings_; }
+  Settings& settings() { return settings_.values(); }
+  PartLibrary& parts() { return parts_; }
+  [[nodiscard]] const Recovery& recovery() const { return recovery_; }
   Notices& notices() { return notices_; }
   Desktop& desktop() { return desktop_; }
   void set_theme(const Theme& theme);
@@ -201,6 +223,7 @@ class Session {
   /// Asks about the unsaved edits of each tab but those that have been `asked` about.
   void quit(std::vector<Tabs::Id> asked);
   void new_tab();
+  void open_rule_file(const std::string& path);
   /// Turns to the document that the runner now has. Returns the view of the last.
   TabView exchange_view(TabView view);
 
@@ -211,9 +234,11 @@ class Session {
   Editor editor_{runner_, desktop_, notices_};
   ObjectList objects_{runner_, [this](const Rect& box) { show_object(box); }};
   Tabs tabs_{runner_, [this](TabView view) { return exchange_view(std::move(view)); }};
-  Settings settings_;
   Ghost ghost_{[this] { desktop_.wake(); }};
   SelectionCount selection_count_{[this] { desktop_.wake(); }};
+  StoredSettings settings_;
+  PartLibrary parts_;
+  Recovery recovery_;
   Navigator navigator_;
   Layout layout_;
   Looks looks_;
@@ -222,6 +247,7 @@ class Session {
   std::optional<std::string> dialog_problem_;
   bool opens_in_tab_ = false;
   std::function<void()> after_saving_;
+  std::uint64_t finishing_job_ = 0;  // The runner's revision once `leave_board` can go on.
   std::optional<Pixel> pointer_;
   std::optional<Drag> drag_;
   bool following_ = false;

@@ -6,7 +6,9 @@
 
 #include "host/base/error.hpp"
 #include "host/base/output_file.hpp"
+#include "host/io/formats/encoding.hpp"
 #include "host/io/images/png.hpp"
+#include "host/model/rules/text.hpp"
 #include "host/services/session/folder.hpp"
 #include "host/services/session/session.hpp"
 
@@ -39,6 +41,7 @@ void Session::leave_board(std::function<void()> then) {
   // Only a job that has ended tells whether there are unsaved edits. An undo or a redo can change that too, even one
   // that has just been told to stop. More may be posted meanwhile, so the reply looks again.
   if (runner_.has(JobRunner::Kind::Required) || (!runner_.idle() && document().edits != 0)) {
+    finishing_job_ = runner_.posted() + 1;
     return runner_.post(JobRunner::Kind::Required, "Finishing",
                         [this, then = std::move(then), tab = tabs_.front()](Document&, const std::stop_token&) {
                           return [this, then, tab] {
@@ -80,6 +83,41 @@ void Session::close_tab(Tabs::Id id) {
   tabs_.show(id, [this, id] { leave_board([this, id] { tabs_.close(id); }); });
 }
 
+void Session::restore_tabs(bool show) {
+  recovery_.restore(settings().author, [this, show](Tabs::Id first) {
+    if (show && dialog_ == Dialog::None && !document().modified) tabs_.show(first);
+  });
+}
+
+void Session::finish() {
+  recovery_.finish();
+  settings_.finish();
+}
+
+void Session::place_part(const Part& part) {
+  if (part.text.empty()) throw InputError(part.description);
+  close_dialog();
+  editor_.lift(part.text, part.name);
+}
+
+void Session::save_part(const std::string& name) {
+  const std::string line(text::trim(formats::printable_line(name)));
+  if (line.empty()) throw InputError("give the part a name");
+  close_dialog();
+  if (const std::optional<Rect>& selection = editor_.selection()) parts_.add(*selection, line);
+}
+
+void Session::set_notes(Notes notes, bool author_is_user) {
+  close_dialog();
+  notes = tidied(std::move(notes));
+  std::string& user = settings().author;
+  if (!notes.author.empty() && (author_is_user || user == notes.author)) user = author_is_user ? notes.author : "";
+  runner_.edit("Changing the notes", [notes = std::move(notes), user](Document& document) {
+    document.set_notes(notes);
+    document.set_user(user);
+  });
+}
+
 void Session::stop_job() {
   if (slow_job() != nullptr && slow_job()->kind == JobRunner::Kind::Required) return runner_.stop_current();
   playback_.pause();
@@ -91,15 +129,17 @@ void Session::discard_edits() {
   if (then) then();
 }
 
+void Session::open_rule_file(const std::string& path) {
+  close_dialog();
+  change_rule(("." / std::filesystem::path(path)).string());
+}
+
 void Session::open(BoardRequest request) {
   notices_.heed();
-  if (is_rule_file_name(request.pattern)) {
-    close_dialog();
-    return change_rule(("." / std::filesystem::path(request.pattern)).string());
-  }
+  if (is_rule_file_name(request.pattern)) return open_rule_file(request.pattern);
   if (opens_in_tab_) return open_in_tab(std::move(request));
   request.rule_folders = document().rule_folders;
-  const JobRunner::Work work = [this, request, user = settings_.author](
+  const JobRunner::Work work = [this, request, user = settings().author](
                                    Document& document, const std::stop_token& stop) -> JobRunner::Reply {
     Document opened(request, document.options(), document.board()->rule());
     opened.set_user(user);
@@ -109,7 +149,7 @@ void Session::open(BoardRequest request) {
     return [this, subject = subject_of(census, document.board()->grid()), empty = !census.bounds,
             file = document.state().source_path] {
       exchange_view({.fitted = subject, .running = playback_.running(), .speed = playback_.speed()});
-      if (!file.empty()) settings_.note_file(file);
+      if (!file.empty()) settings().note_file(file);
       choose(empty ? Tool::Draw : Tool::Move);
     };
   };
@@ -117,16 +157,17 @@ void Session::open(BoardRequest request) {
 }
 
 void Session::open_in_tab(BoardRequest request) {
+  if (is_rule_file_name(request.pattern)) return open_rule_file(request.pattern);
   close_dialog();
   request.rule_folders = document().rule_folders;
-  const auto make = [request = std::move(request), user = settings_.author](const Document& front,
-                                                                            const BackendOptions& options) {
+  const auto make = [request = std::move(request), user = settings().author](const Document& front,
+                                                                             const BackendOptions& options) {
     Document opened(request, options, front.board()->rule());
     opened.set_user(user);
     return opened;
   };
   tabs_.add(make, [this] {
-    if (!document().source_path.empty()) settings_.note_file(document().source_path);
+    if (!document().source_path.empty()) settings().note_file(document().source_path);
     tool_ = Tool::Move;
   });
 }
@@ -141,7 +182,7 @@ void Session::save(const std::string& path) {
     document.save(path);
     return [this, path, then] {
       notices_.info("Saved " + path);
-      settings_.note_file(path);
+      settings().note_file(path);
       if (then && !tabs_.changing()) leave_board(then);
     };
   };

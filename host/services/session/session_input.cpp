@@ -77,6 +77,7 @@ void Session::perform(Action action, bool repeat) {
       return following_ ? fit() : void();
     case Action::NextTheme:
       set_theme(looks_.theme == &themes().back() ? themes().front() : *std::next(looks_.theme));
+      settings().theme = looks_.theme->name;
       return notices_.info(fmt::format("Theme: {}", looks_.theme->name));
     case Action::Trails:
       ++frame_request_.repaints;
@@ -172,6 +173,15 @@ void Session::perform(Action action, bool repeat) {
       return tabs_.show(tabs_.neighbour(1));
     case Action::PreviousTab:
       return tabs_.show(tabs_.neighbour(-1));
+    case Action::ListTabs:
+      return show_dialog(Dialog::Tabs);
+    case Action::Parts:
+      parts_.refresh();
+      return show_dialog(Dialog::Parts);
+    case Action::SavePart:
+      return editor_.selection() ? show_dialog(Dialog::PartName) : notices_.info("Select the part's cells first");
+    case Action::EditNotes:
+      return show_dialog(Dialog::Notes);
     case Action::New:
       return show_dialog(Dialog::New);
     case Action::Open:

@@ -15,7 +15,7 @@ struct Settings {
   std::string theme;                      ///< Empty for the default.
   std::optional<glm::ivec2> window_size;  ///< When it is not fullscreen, in the desktop's units.
   bool fullscreen = true;
-  std::string author;  ///< What the user last signed a pattern with.
+  std::string author;  ///< The name that the user has said is theirs.
   std::string folder;  ///< Where a file was last opened or saved. Absolute; empty if none has been.
   /// Absolute, and the latest first. They may no longer exist.
   std::vector<std::string> recent_files;

@@ -101,6 +101,12 @@ Tabs::Id Tabs::neighbour(int by) const {
   return tabs_[static_cast<std::size_t>(floor_mod(find(front_) - tabs_.data() + by, std::ssize(tabs_)))].id;
 }
 
+std::optional<Tabs::Id> Tabs::add_unopened(DocumentState state, Maker make, OnFailure on_failure) {
+  if (tabs_.size() >= kMostTabs) return std::nullopt;
+  tabs_.push_back({++last_id_, std::move(state), {}, std::move(make), std::move(on_failure)});
+  return last_id_;
+}
+
 void Tabs::add(Maker make, Then then) {
   if (changing()) return;
   if (tabs_.size() < kMostTabs) return bring(++last_id_, std::move(make), false, std::move(then));
@@ -122,15 +128,30 @@ void Tabs::close(Id id) {
 }
 
 void Tabs::bring(Id id, Maker make, bool close_front, Then then) {
-  const auto work = [this, shelf = shelf_, from = front_, id, make = std::move(make), close_front,
-                     then = std::move(then)](Document& document, const std::stop_token& stop) {
-    DocumentState packed = shelf->exchange(document, close_front ? std::nullopt : std::optional(from), id, make, stop);
+  OnFailure on_failure;
+  if (const Tab* const tab = find(id)) {
+    make = tab->make;
+    on_failure = tab->on_failure;
+  }
+  const auto work = [this, shelf = shelf_, from = front_, id, make = std::move(make), on_failure, close_front,
+                     then = std::move(then)](Document& document, const std::stop_token& stop) -> JobRunner::Reply {
+    DocumentState packed;
+    try {
+      packed = shelf->exchange(document, close_front ? std::nullopt : std::optional(from), id, make, stop);
+    } catch (const Error& error) {
+      if (!on_failure) throw;
+      return [this, id, on_failure, problem = std::string(error.what())] {
+        std::erase_if(tabs_, [id](const Tab& tab) { return tab.id == id; });
+        on_failure(problem);
+      };
+    }
     Tab added{.id = id};
     if (make) added.view.fitted = subject_of(document.board()->census(), document.board()->grid());
     return [this, from, close_front, then, packed = std::move(packed), added = std::move(added)] {
       if (find(added.id) == nullptr) tabs_.push_back(added);
       front_ = added.id;
       Tab& next = *std::ranges::find(tabs_, front_, &Tab::id);
+      if (next.make) next = added;
       next.state = {};
       const auto last = std::ranges::find(tabs_, from, &Tab::id);
       *last = {from, packed, exchange_view_(std::move(next.view))};

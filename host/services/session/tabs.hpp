@@ -34,15 +34,19 @@ class Tabs {
   using Id = std::uint64_t;
   static constexpr std::size_t kMostTabs = 64;
 
+  /// Called on the job thread, with the document in front and the options that the new one must have.
+  using Maker = std::function<Document(const Document&, const BackendOptions&)>;
+  using Then = std::function<void()>;
+  using OnFailure = std::function<void(const std::string&)>;
+
   struct Tab {
     Id id = 0;
     DocumentState state;  ///< As it was packed. See `Tabs::state`.
     TabView view;
+    /// These two are set, and the state has no timeline, until a tab of `add_unopened` is first shown.
+    Maker make;
+    OnFailure on_failure;
   };
-
-  /// Called on the job thread, with the document in front and the options that the new one must have.
-  using Maker = std::function<Document(const Document&, const BackendOptions&)>;
-  using Then = std::function<void()>;
 
   /// When another tab comes to the front, `exchange_view` is given its view, and returns that of the last.
   Tabs(JobRunner& runner, std::function<TabView(TabView)> exchange_view);
@@ -56,8 +60,12 @@ class Tabs {
   [[nodiscard]] const Tab* find(Id id) const;
   /// The tab that is `by` places from the one in front, round the ends.
   [[nodiscard]] Id neighbour(int by) const;
-  /// Whether a tab is on its way to the front. The three members below do nothing meanwhile.
+  /// Whether a tab is on its way to the front. `add`, `show` and `close` do nothing meanwhile.
   [[nodiscard]] bool changing() const { return runner_.revision() < change_job_; }
+
+  /// Adds a tab behind, whose document is not made until it is shown. If that fails the tab is closed, and `on_failure`
+  /// is told why. Absent if there are `kMostTabs`.
+  std::optional<Id> add_unopened(DocumentState state, Maker make, OnFailure on_failure);
 
   // `then` is called once the tab is in front, and not at all if that fails.
 
@@ -70,7 +78,7 @@ class Tabs {
  private:
   class Shelf;
 
-  /// With no `make`, the tab is on the shelf.
+  /// With no `make`, the tab exists.
   void bring(Id id, Maker make, bool close_front, Then then);
 
   JobRunner& runner_;

@@ -40,8 +40,8 @@ struct MemoryTarget final : FrameTarget {
 /// A session under a clock that stands still while threads are waited for, so that their speed changes nothing.
 class Sitting {
  public:
-  explicit Sitting(const BoardRequest& request, const BackendOptions& options = {})
-      : session(Document(request, options), desktop, target) {
+  explicit Sitting(const BoardRequest& request, const BackendOptions& options = {}, const UserFiles& files = {})
+      : session(Document(request, options), desktop, target, files) {
     session.set_layout({.size = {400, 300}, .room = {{0, 0}, {400, 300}}, .minimap = {50, 40}});
     settle();
   }

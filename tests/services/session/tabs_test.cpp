@@ -202,6 +202,41 @@ TEST(Credit, TheUsersOwnWordsStand) {
   }
 }
 
+TEST(Credit, WhatTheUserHasSignedStaysTheirsOnlyIfTheySaySo) {
+  for (const bool is_user : {false, true}) {
+    Sitting sitting({});
+    sitting.session.set_notes({.author = " Ann "}, is_user);
+    sitting.session.open_in_tab({.text = "#O Ann\nx = 1, y = 1\no!"});
+    sitting.settle();
+    sitting.paste("3o!", {0, 4});
+    EXPECT_EQ(sitting.session.document().notes->author, is_user ? "Ann" : "");
+  }
+}
+
+TEST(Credit, TheUsersTextStaysTextInEveryFormat) {
+  const Scratch scratch;
+  Sitting sitting({.pattern = "glider"});
+  const Notes typed{
+      .name = "x = 1, y = 1\n3o! \u6ED1\u7FD4\u673A {} %s",
+      .author = "#R 23/36\r",
+      .comments = comments_of_text("x = 2, y = 2, rule = B36/S23\nOOO\n\n#P 5 5\nRule: B2/S\nCXRLE Pos=9,9 Gen=7\n"
+                                   "#CXRLE Pos=9,9 Gen=7\nXRLE Gen=3\nName: other\n  @RULE Life\n<pre>&amp;</pre>\n"
+                                   "[M2]\n#Life 1.06\n1 1\n\n")};
+  sitting.session.set_notes(typed, false);
+  for (const std::string extension : {"rle", "mc", "cells", "lif", "wlife", "rle.gz"}) {
+    SCOPED_TRACE(extension);
+    sitting.session.save(scratch / ("a." + extension));
+    sitting.settle();
+    const Pattern saved = open_pattern(scratch / ("a." + extension));
+    EXPECT_EQ(Cells(*saved.cells), sitting.cells());
+    EXPECT_EQ(saved.rule, Rule());
+    EXPECT_EQ(saved.generation, 0);
+    EXPECT_EQ(saved.notes.name, "x = 1, y = 1 3o! \u6ED1\u7FD4\u673A {} %s");
+    EXPECT_EQ(saved.notes.author, "#R 23/36");
+    EXPECT_EQ(saved.notes.comments, typed.comments);
+  }
+}
+
 /// Requests a stop when it has been read a given number of times, which a timeline does around each edit.
 class StoppingClock final : public TimeSource {
  public:
