@@ -41,6 +41,7 @@ std::vector<RulePath> installed_rule_folders() {
 
 std::vector<RulePath> rule_folders(const RuleSearch& search) {
   std::vector<RulePath> folders;
+  if (!search.files) return folders;
   const auto add = [&](const RulePath& folder) {
     if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
   };
@@ -102,6 +103,7 @@ class RuleFinder {
       // A slash or a comma shows that a notation was meant.
       if (found_transitions_ || name.empty() || name.find_first_of("/,") != std::string_view::npos) throw;
       if (const std::optional<std::string> stem = stem_in_other_case(name)) return Rule::parse(*stem, options());
+      if (!search_.files) throw;
       throw InputError(fmt::format(
           "{}. No table or tree for it is in {}; put {} in one of these, or name its folder with --rule-dir",
           cause.what(), places(), text::quote(rule_file_stem(name) + ".rule")));
@@ -221,7 +223,9 @@ RuleAndGrid open_rule(std::string_view text, const RuleSearch& search) {
   text = text::trim(text);
   // A path may have colons of its own.
   for (const std::string_view path : {text, text.substr(0, text.rfind(':'))}) {
-    if (is_rule_path(path)) return {rule_at_path(path, search), parse_grid_suffix(text.substr(path.size()))};
+    if (search.files && is_rule_path(path)) {
+      return {rule_at_path(path, search), parse_grid_suffix(text.substr(path.size()))};
+    }
   }
   RuleAndGrid both{find_rule(text.substr(0, text.find(':')), search), parse_grid_suffix(text)};
   if (both.grid) both.grid = fitted_grid(both.rule, *both.grid);

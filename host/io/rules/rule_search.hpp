@@ -21,6 +21,7 @@ struct RuleSearch {
   std::vector<Embedded> embedded;
   std::vector<std::string> folders;  ///< Those of `--rule-dir`, and then the pattern's own.
   bool marks = false;                ///< As in RuleOptions.
+  bool files = true;                 ///< False for text from a browser: no folder is searched, and no name is a path.
 };
 
 /// All the folders that are searched, in order, whether they exist or not.

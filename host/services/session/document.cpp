@@ -88,8 +88,9 @@ std::optional<Cells> flips_to_carry(const Backend& board, const Rule& rule, cons
 }  // namespace
 
 RuleSearch DocumentState::rule_search() const {
-  RuleSearch search{.folders = rule_folders, .marks = true};
-  if (const Rule rule = timeline->board()->rule(); rule.family() == RuleFamily::RuleFile) {
+  RuleSearch search{.folders = rule_folders, .marks = true, .files = !only_rule_file};
+  for (const Rule& rule : {timeline->board()->rule(), only_rule_file.value_or(Rule())}) {
+    if (rule.family() != RuleFamily::RuleFile) continue;
     search.embedded.push_back({rule.name(), {rule.file_text(), rule.name() + ".rule"}});
   }
   if (!source_path.empty()) search.folders.push_back(("." / std::filesystem::path(source_path)).parent_path().string());
@@ -108,10 +109,23 @@ Document::Document(BoardRequest request, const BackendOptions& options, const Ru
   const bool opened = !request.pattern.empty() || request.text;
   credit_ = opened ? Credit(plan.pattern.notes, request.text ? "" : name_) : Credit(plan.pattern.notes);
   if (std::error_code absent; std::filesystem::is_regular_file(request.pattern, absent)) source_path_ = request.pattern;
-  warnings_ = std::move(plan.warnings);
-  timeline_ = std::make_shared<Timeline>(std::move(plan.pattern), opener_with(options), copy_budget_);
+  const bool resumed = plan.resumed;
+  start_from(std::move(plan));
   // A checkpoint's cells stay in its file.
-  if (opened && !plan.resumed) start_bytes_ = board()->usage().memory / 2;
+  if (opened && !resumed) start_bytes_ = board()->usage().memory / 2;
+}
+
+Document::Document(BoardPlan plan, const std::string& name, const BackendOptions& options)
+    : options_(options),
+      copy_budget_(memory_budget(options.max_memory) / 8),
+      name_(title_text(name)),
+      credit_(plan.pattern.notes) {
+  start_from(std::move(plan));
+}
+
+void Document::start_from(BoardPlan plan) {
+  warnings_ = std::move(plan.warnings);
+  timeline_ = std::make_shared<Timeline>(std::move(plan.pattern), opener_with(options_), copy_budget_);
   if (!plan.soup.empty()) timeline_->fill_soup(plan.soup, plan.recipe);
 }
 
@@ -128,7 +142,8 @@ DocumentState Document::state() const {
           .edits_ahead = has_later_edits(),
           .can_undo = !done_.empty() || board()->generation() > timeline_->span().first,
           .can_redo = !undone_.empty(),
-          .packed = packed_};
+          .packed = packed_,
+.only_rule_file = only_rule_file_};
 }
 
 void Document::advance(const BigInt& generations, const AdvanceControl& control) {

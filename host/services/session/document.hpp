@@ -34,6 +34,7 @@ struct DocumentState {
   bool can_undo = false;
   bool can_redo = false;
   std::optional<Snapshot> packed;  ///< The cells, while the timeline's board is only a stand-in.
+  std::optional<Rule> only_rule_file;  ///< As `Document::forbid_rule_files` was given it.
 
   /// How a rule is found for this board: its own rule file first, which may be in no folder, and then as for its
   /// pattern.
@@ -61,6 +62,11 @@ class Document {
   /// It keeps marks, whatever the request says. Throws what `plan_board` and `open_board` do.
   /// A request for no pattern may name the `known` rule, whose file need be in no folder.
   Document(BoardRequest request, const BackendOptions& options, const Rule& known = {});
+  /// For a pattern that has been read already. `name` serves if its notes have none.
+  Document(BoardPlan plan, const std::string& name, const BackendOptions& options);
+
+  /// For users who may not read this machine's files: `rule_search` then looks in no folder. It still finds `known`.
+  void forbid_rule_files(const Rule& known) { only_rule_file_ = known; }
 
   [[nodiscard]] DocumentState state() const;
   [[nodiscard]] const BackendOptions& options() const { return options_; }
@@ -129,6 +135,7 @@ class Document {
     std::vector<RuleAndGrid> rules;  ///< Before and after, if they changed.
   };
 
+  void start_from(BoardPlan plan);
   /// Returns whether it arrived.
   bool jump(const BigInt& generation, const std::stop_token& stop);
   /// `apply` may change only the cells of `regions`, which do not overlap. If a stop is requested, they are put back.
@@ -153,6 +160,7 @@ class Document {
   std::string name_;  // For when the notes have none.
   std::string source_path_;
   std::vector<std::string> rule_folders_;
+  std::optional<Rule> only_rule_file_;
   std::string saved_path_;
   Credit credit_;
   bool differs_from_file_ = false;  // In a way that the serials do not tell.

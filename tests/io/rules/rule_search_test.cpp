@@ -56,6 +56,19 @@ TEST_F(RuleSearchTest, AMissingRuleListsThePlaces) {
   EXPECT_THAT([&] { find_rule("B9/S", search_); }, ThrowsMessage<InputError>(testing::EndsWith("not 9")));
 }
 
+TEST_F(RuleSearchTest, WithoutFilesNoFolderIsSearchedOrNamed) {
+  for (const std::string folder : {"share/golly/Rules", "home/.golly/Rules", "variable", "first"}) {
+    put(folder + "/Foo.rule", table_of_states(3));
+  }
+  search_.files = false;
+  for (const std::string& name : {std::string("Foo"), std::string("foo"), folder_ / "first/Foo.rule"}) {
+    EXPECT_THAT([&] { open_rule(name, search_); }, ThrowsMessage<InputError>(testing::Not(HasSubstr("golly"))));
+  }
+  EXPECT_EQ(states_of_rule("WireWorld"), 4);
+  search_.embedded = {{"Foo", {table_of_states(20), "the pattern"}}};
+  EXPECT_EQ(states_of_rule("Foo"), 20);
+}
+
 TEST_F(RuleSearchTest, AFaultyRuleNamesItsFileAndLine) {
   put("first/Foo.rule", table_of_states(3) + "0,1,7,1\n");
   put("second/Foo.rule", table_of_states(3));
