@@ -159,4 +159,8 @@ std::string pattern_text(const Pattern& pattern, Format format) {
   return text;
 }
 
+void write_pattern(const formats::TextSink& sink, const Pattern& pattern, Format format, const Warn& warn) {
+  formats::write_text(sink, pattern, format, warn, std::nullopt);
+}
+
 }  // namespace wl

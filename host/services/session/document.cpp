@@ -119,7 +119,7 @@ Document::Document(BoardPlan plan, const std::string& name, const BackendOptions
     : options_(options),
       copy_budget_(memory_budget(options.max_memory) / 8),
       name_(title_text(name)),
-      credit_(plan.pattern.notes) {
+      credit_(plan.soup.empty() ? Credit(plan.pattern.notes, name_) : Credit(plan.pattern.notes)) {
   start_from(std::move(plan));
 }
 
@@ -143,7 +143,7 @@ DocumentState Document::state() const {
           .can_undo = !done_.empty() || board()->generation() > timeline_->span().first,
           .can_redo = !undone_.empty(),
           .packed = packed_,
-.only_rule_file = only_rule_file_};
+          .only_rule_file = only_rule_file_};
 }
 
 void Document::advance(const BigInt& generations, const AdvanceControl& control) {

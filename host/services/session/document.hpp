@@ -33,7 +33,7 @@ struct DocumentState {
   bool edits_ahead = false;  ///< Whether some were made at a later generation, so that the cells lack them.
   bool can_undo = false;
   bool can_redo = false;
-  std::optional<Snapshot> packed;  ///< The cells, while the timeline's board is only a stand-in.
+  std::optional<Snapshot> packed;      ///< The cells, while the timeline's board is only a stand-in.
   std::optional<Rule> only_rule_file;  ///< As `Document::forbid_rule_files` was given it.
 
   /// How a rule is found for this board: its own rule file first, which may be in no folder, and then as for its

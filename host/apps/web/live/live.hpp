@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "host/io/formats/warn.hpp"
 #include "host/model/backend/backend.hpp"
 #include "host/services/request/board_request.hpp"
 #include "host/services/search/findings.hpp"
@@ -40,8 +41,10 @@ class Live {
   virtual std::unique_ptr<LiveClient> connect(bool may_edit, LiveClient::Send send) = 0;
 };
 
-/// A board that clients run and edit, for `serve`. Throws what opening the board does.
-std::unique_ptr<Live> make_live_board(BoardRequest request, const BackendOptions& options, bool paused);
+/// A board that clients run and edit, for `serve`. Throws what opening the board does. The warnings of that may name
+/// the server's files, so they go to `warn`, during the call, and to no client.
+std::unique_ptr<Live> make_live_board(BoardRequest request, const BackendOptions& options, bool paused,
+                                      const Warn& warn = {});
 
 /// One rank's share of a job's board.
 struct RankReading {
