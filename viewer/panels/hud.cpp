@@ -36,6 +36,7 @@ bool draw_menu(const Ui& ui, bool close) {
                   {Open, {}},
                   {OpenInTab, {}},
                   {Library, {}},
+                  {Parts, {}},
                   {Save, {}},
                   {SaveAs, {}},
                   {Screenshot, {}}});
@@ -72,7 +73,10 @@ HudState draw_heading(const Ui& ui, bool close_menu) {
   const bool menu_open = draw_menu(ui, close_menu);
   ImGui::SameLine(0, style.px(4));
   ImGui::SetCursorPosY(style.px(14));
-  if (link(ui, "name", elided(document.name, style.px(220)) + (document.modified ? " \u2022" : ""), style.text)) {
+  if (link(ui, "name",
+           elided(document.name, style.px(ui.session.tabs().all().size() > 1 ? 170 : 220)) +
+               (document.modified ? " \u2022" : ""),
+           style.text)) {
     ui.session.perform(Action::About);
   }
   tooltip(ui, document.modified ? "Has unsaved edits" : binding_of(Action::About).label);

@@ -51,6 +51,8 @@ class PartsForm final : public Form {
       reveal_ = true;
     }
     if (typed) removing_.clear(), problem.clear();
+    const ImVec2 moved = ImGui::GetIO().MouseDelta;
+    pointing_ = !typed && key.empty() && (pointing_ || moved.x != 0 || moved.y != 0);
 
     const float height = std::min(style.px(470), ui.screen().y - style.px(problem.empty() ? 226 : 256));
     ImGui::BeginChild("tiles", {0, height}, false, ImGuiWindowFlags_NoBackground);
@@ -110,7 +112,7 @@ class PartsForm final : public Form {
       ImGui::PushID(static_cast<int>(i));
       if (draw_tile(ui, *parts[i], size, i == chosen_)) {
         chosen_ = i;
-        clicked = true;
+        clicked = wants_focus = true;
       }
       ImGui::PopID();
       if (i == chosen_ && std::exchange(reveal_, false)) ImGui::SetScrollHereY();
@@ -127,11 +129,15 @@ class PartsForm final : public Form {
     const bool pressed = ImGui::InvisibleButton("part", size);
     if (!ImGui::IsItemVisible()) return false;
     const bool hovered = ImGui::IsItemHovered();
-    if (hovered) pointed_ = &part;
+    if (hovered && pointing_) pointed_ = &part;
     ImDrawList& list = *ImGui::GetWindowDrawList();
     if (chosen) list.AddRectFilled(corner, corner + size, colour_of(style.theme->accent, 0.24F), style.px(6));
     if (hovered) list.AddRectFilled(corner, corner + size, style.hover, style.px(6));
     thumbnails_.draw(ui, part.picture, corner + style.px(4, 4), size - style.px(8, 26));
+    if (!part.picture) {
+      ImFont* const with_icons = ImGui::GetIO().Fonts->Fonts.front();
+      list.AddText(with_icons, style.px(17), corner + size * 0.5F - style.px(8, 18), style.error, icon::kWarning);
+    }
     const std::string name = elided(part.name, size.x - style.px(4));
     list.AddText(corner + ImVec2(std::round((size.x - ImGui::CalcTextSize(name.c_str()).x) / 2), size.y - style.px(19)),
                  part.picture ? style.text : style.error, name.c_str());
@@ -173,6 +179,7 @@ class PartsForm final : public Form {
   std::size_t chosen_ = 0;
   const Part* pointed_ = nullptr;  // In this frame.
   bool reveal_ = false;            // Whether to scroll to the chosen one.
+  bool pointing_ = false;          // Whether the pointer has moved since the last key.
   bool entered_ = false;
   std::filesystem::path removing_;
   Thumbnails thumbnails_;

@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view kBasedOn = "Based on ";
 constexpr std::string_view kEditedMark = " (edited)";
 
-std::string based_on_comment(const Notes& source, const std::string& file_name) {
+std::vector<std::string> based_on_comments(const Notes& source, const std::string& file_name) {
   const bool credited = !source.comments.empty() && source.comments.front().starts_with(kBasedOn);
   // With no author line, the discoverer is often named in the comments.
   if (source.author.empty() && (source.comments.empty() || credited)) return {};
@@ -24,7 +24,8 @@ std::string based_on_comment(const Notes& source, const std::string& file_name) 
   std::string line = fmt::format("{}{}{}{}", kBasedOn, title.empty() ? "a pattern" : title,
                                  source.author.empty() ? "" : ", by ", source.author);
   if (!line.ends_with('.')) line += '.';
-  return source.comments.empty() ? line : line + " The comments below are about the original.";
+  if (source.comments.empty()) return {line};
+  return {line, "The comments below are about the original."};
 }
 
 }  // namespace
@@ -34,7 +35,7 @@ Credit::Credit(Notes notes) : unedited_(std::make_shared<const Notes>(std::move(
 Credit::Credit(Notes source, const std::string& file_name) : Credit(std::move(source)) {
   source_name_ = unedited_->name;
   source_author_ = unedited_->author;
-  based_on_ = based_on_comment(*unedited_, file_name);
+  based_on_ = based_on_comments(*unedited_, file_name);
   derive();
 }
 
@@ -58,7 +59,7 @@ void Credit::derive() {
   if (!notes.name.empty() && notes.name == source_name_ && !notes.name.ends_with(kEditedMark)) {
     notes.name += kEditedMark;
   }
-  notes.comments.insert(notes.comments.begin(), based_on_);
+  notes.comments.insert(notes.comments.begin(), based_on_.begin(), based_on_.end());
   edited_ = std::make_shared<const Notes>(std::move(notes));
 }
 

@@ -33,7 +33,7 @@ class Credit {
   std::shared_ptr<const Notes> edited_;
   std::string source_name_;
   std::string source_author_;
-  std::string based_on_;  // The comment that credits the source. Empty if there is nobody to credit.
+  std::vector<std::string> based_on_;  // The comments that credit the source. Empty if there is nobody to credit.
 };
 
 /// `notes` as a file can hold them: each is one line of UTF-8, with no blanks at its end.

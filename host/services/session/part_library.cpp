@@ -47,10 +47,11 @@ Part read_part(const std::filesystem::path& file, const RuleSearch& rules, const
     std::ifstream stream(file, std::ios::binary);
     if (!stream) throw InputError(fmt::format("cannot read {}", file.string()));
     std::string bytes(std::istreambuf_iterator<char>(stream), {});
-    const Pattern pattern = read_pattern(bytes, {.max_memory = kMostPartMemory, .rule_search = rules}, file.string());
+    const Pattern pattern =
+        read_pattern(bytes, {.max_memory = kMostPartMemory, .rule_search = rules}, file.filename().string());
     if (!pattern.notes.name.empty()) part.name = pattern.notes.name;
     const Census census = pattern.cells->census();
-    if (!census.bounds) throw InputError(fmt::format("{} has no live cells", file.string()));
+    if (!census.bounds) throw InputError("it has no live cells");
     part.picture = std::make_shared<Thumbnail>(make_thumbnail(*pattern.cells, pattern.rule, 128, stop));
     part.description = fmt::format("{} \u00d7 {}, under {}", count_text(census.bounds->width),
                                    count_text(census.bounds->height), pattern.rule.name());
@@ -121,15 +122,16 @@ std::vector<const Part*> PartLibrary::find(std::string_view search) {
   }
   search = text::trim(search);
   std::vector<const Part*> found;
+  std::vector<const Part*> described;
   for (const std::vector<Part>* parts : {&own_, &builtin_}) {
     for (const Part& part : *parts) {
-      if (mentions_in_any_case(part.name, search) || mentions_in_any_case(plural_name(part.kind), search) ||
-          mentions_in_any_case(part.description, search)) {
+      if (mentions_in_any_case(part.name, search) || mentions_in_any_case(plural_name(part.kind), search)) {
         found.push_back(&part);
       }
+      if (mentions_in_any_case(part.description, search)) described.push_back(&part);
     }
   }
-  return found;
+  return found.empty() ? described : found;
 }
 
 void PartLibrary::set_with_gliders(bool with_gliders) {
@@ -169,7 +171,8 @@ void PartLibrary::remove(const std::filesystem::path& file) {
 std::size_t best_part(const std::vector<const Part*>& parts, std::string_view search) {
   search = text::trim(search);
   const auto distance = [search](const Part* part) {
-    if (!mentions_in_any_case(part->name, search)) return 2;
+    if (!mentions_in_any_case(part->name, search)) return 3;
+    if (!mentions_in_any_case(std::string_view(part->name).substr(0, search.size()), search)) return 2;
     return part->name.size() == search.size() ? 0 : 1;
   };
   return static_cast<std::size_t>(std::ranges::min_element(parts, {}, distance) - parts.begin());

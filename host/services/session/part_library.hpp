@@ -34,8 +34,8 @@ class PartLibrary {
   /// Returns whether the parts have changed.
   bool tick() { return worker_.collect(); }
 
-  /// Those whose name, kind or description holds `search` in any case, the user's first and then kind by kind. They
-  /// last until the next `tick` or `set_with_gliders`.
+  /// Those whose name or kind holds `search` in any case, or else those whose description does. The user's come first,
+  /// and then the rest kind by kind. They last until the next `tick` or `set_with_gliders`.
   std::vector<const Part*> find(std::string_view search);
   /// Whether eaters and reflectors come with a glider on its way in.
   [[nodiscard]] bool with_gliders() const { return with_gliders_; }

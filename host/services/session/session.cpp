@@ -111,6 +111,7 @@ TabView Session::exchange_view(TabView view) {
                .following = std::exchange(following_, view.following),
                .running = playback_.running(),
                .speed = playback_.speed(),
+               .tool = std::exchange(tool_, view.tool),
                .selection = editor_.selection(),
                .populations = std::exchange(populations_, std::move(view.populations))};
   adopt_rule(document().timeline->board()->rule());

@@ -89,9 +89,10 @@ class Session {
 
   // Input.
 
-  /// Whether input should be held back, because a job will decide what it reaches: which tab, or a question about
-  /// unsaved edits.
-  [[nodiscard]] bool defers_input() const { return tabs_.changing() || runner_.revision() < finishing_job_; }
+  /// Whether input should be held back, because a job will decide what it reaches: which tab, or a dialog.
+  [[nodiscard]] bool defers_input() const {
+    return (tabs_.changing() || runner_.revision() < finishing_job_) && runner_.has(JobRunner::Kind::Required);
+  }
   /// `repeat` is for a key that is being held.
   void perform(Action action, bool repeat = false);
   /// Absent when the pointer is not over the board.
@@ -218,6 +219,9 @@ class Session {
   void move_ghost(int notches);
   void escape();
   void show_dialog(Dialog dialog);
+  /// Does `then` once the jobs that are posted have ended, if the same tab is still in front.
+  void after_jobs(std::function<void()> then);
+  void ask_for_part_name();
   /// Does `then`, which loses the board, after asking about any unsaved edits.
   void leave_board(std::function<void()> then);
   /// Asks about the unsaved edits of each tab but those that have been `asked` about.
@@ -247,7 +251,7 @@ class Session {
   std::optional<std::string> dialog_problem_;
   bool opens_in_tab_ = false;
   std::function<void()> after_saving_;
-  std::uint64_t finishing_job_ = 0;  // The runner's revision once `leave_board` can go on.
+  std::uint64_t finishing_job_ = 0;  // The runner's revision once `after_jobs` can go on.
   std::optional<Pixel> pointer_;
   std::optional<Drag> drag_;
   bool following_ = false;

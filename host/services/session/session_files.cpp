@@ -36,18 +36,20 @@ void Session::show_dialog(Dialog dialog) {
 
 void Session::close_dialog() { show_dialog(Dialog::None); }
 
+void Session::after_jobs(std::function<void()> then) {
+  const auto reply = [this, then = std::move(then), tab = tabs_.front()] {
+    if (tab == tabs_.front() && !tabs_.changing()) then();
+  };
+  runner_.post(JobRunner::Kind::Required, "Finishing", [reply](Document&, const std::stop_token&) { return reply; });
+  finishing_job_ = runner_.posted();
+}
+
 void Session::leave_board(std::function<void()> then) {
   playback_.pause();
   // Only a job that has ended tells whether there are unsaved edits. An undo or a redo can change that too, even one
   // that has just been told to stop. More may be posted meanwhile, so the reply looks again.
   if (runner_.has(JobRunner::Kind::Required) || (!runner_.idle() && document().edits != 0)) {
-    finishing_job_ = runner_.posted() + 1;
-    return runner_.post(JobRunner::Kind::Required, "Finishing",
-                        [this, then = std::move(then), tab = tabs_.front()](Document&, const std::stop_token&) {
-                          return [this, then, tab] {
-                            if (tab == tabs_.front() && !tabs_.changing()) leave_board(then);
-                          };
-                        });
+    return after_jobs([this, then = std::move(then)] { leave_board(then); });
   }
   close_dialog();
   if (!document().modified) return then();
@@ -98,6 +100,12 @@ void Session::place_part(const Part& part) {
   if (part.text.empty()) throw InputError(part.description);
   close_dialog();
   editor_.lift(part.text, part.name);
+}
+
+void Session::ask_for_part_name() {
+  // A job may be about to make the selection, or to move it.
+  after_jobs(
+      [this] { editor_.selection() ? show_dialog(Dialog::PartName) : notices_.info("Select the part's cells first"); });
 }
 
 void Session::save_part(const std::string& name) {
@@ -168,7 +176,6 @@ void Session::open_in_tab(BoardRequest request) {
   };
   tabs_.add(make, [this] {
     if (!document().source_path.empty()) settings().note_file(document().source_path);
-    tool_ = Tool::Move;
   });
 }
 

@@ -19,8 +19,10 @@ void Session::perform(Action action, bool repeat) {
   const bool waiting = runner_.has(JobRunner::Kind::Cancellable) || runner_.has(JobRunner::Kind::Required);
   const bool only_looks = binding_of(action).group == "View";
   if (repeat && (!binding_of(action).repeats || (waiting && !only_looks))) return;
-  // What the user sees is not the board that the action would reach.
-  if (tabs_.changing() && action != Action::Escape) return;
+  // What the user sees is not the board that the action would reach. Quitting need not wait for a file that is still
+  // being read after Esc.
+  const bool stopped_change = !runner_.has(JobRunner::Kind::Required);
+  if (tabs_.changing() && action != Action::Escape && !(action == Action::Quit && stopped_change)) return;
   notices_.heed();
   // The cells that are being dragged were read when the drag began, and must still be there when it ends.
   const bool ghostly = action == Action::GhostLater || action == Action::GhostSooner;
@@ -179,7 +181,7 @@ void Session::perform(Action action, bool repeat) {
       parts_.refresh();
       return show_dialog(Dialog::Parts);
     case Action::SavePart:
-      return editor_.selection() ? show_dialog(Dialog::PartName) : notices_.info("Select the part's cells first");
+      return ask_for_part_name();
     case Action::EditNotes:
       return show_dialog(Dialog::Notes);
     case Action::New:

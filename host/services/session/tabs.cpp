@@ -36,6 +36,7 @@ class Tabs::Shelf {
     try {
       if (make) {
         next = make(front, options_beside(taken));
+        throw_if_stopped(stop);
       } else {
         documents_.at(to).unpack(options_beside(taken), stop);
         next = std::move(documents_.extract(to).mapped());
@@ -133,6 +134,7 @@ void Tabs::bring(Id id, Maker make, bool close_front, Then then) {
     make = tab->make;
     on_failure = tab->on_failure;
   }
+  const char* const label = make ? "Opening" : "Changing tabs";
   const auto work = [this, shelf = shelf_, from = front_, id, make = std::move(make), on_failure, close_front,
                      then = std::move(then)](Document& document, const std::stop_token& stop) -> JobRunner::Reply {
     DocumentState packed;
@@ -160,7 +162,7 @@ void Tabs::bring(Id id, Maker make, bool close_front, Then then) {
     };
   };
   runner_.cancel(JobRunner::Kind::Cancellable);
-  runner_.post(JobRunner::Kind::Required, "Changing tabs", work);
+  runner_.post(JobRunner::Kind::Required, label, work);
   change_job_ = runner_.posted();
 }
 

@@ -13,6 +13,8 @@
 
 namespace wl {
 
+enum class Tool : std::uint8_t;
+
 /// How the user left a board, to come back to.
 struct TabView {
   Camera camera = Camera();
@@ -20,6 +22,7 @@ struct TabView {
   bool following = false;
   bool running = false;
   Speed speed;
+  Tool tool{};
   std::optional<Rect> selection;
   PopulationLog populations;
 };

@@ -106,12 +106,13 @@ class PartsPalette : public testing::Test {
 TEST_F(PartsPalette, ChoosingOneFloatsIt) {
   Sitting sitting({});
   EXPECT_EQ(search(sitting, "REFLECTORS ").size(), 3);
+  EXPECT_EQ(search(sitting, "fishhook").size(), 1);
   place(sitting, "ship");
   EXPECT_EQ(sitting.session.dialog(), Dialog::None);
   EXPECT_EQ(sitting.cells(), draw("OO./O.O/.OO", {-1, -1}));
   sitting.perform({Action::Undo});
   sitting.session.parts().set_with_gliders(true);
-  place(sitting, "eater 1");
+  place(sitting, "ea");
   EXPECT_EQ(sitting.cells().census().population, 12);
 }
 
@@ -119,6 +120,8 @@ TEST_F(PartsPalette, TheUsersOwnAreOrdinaryFiles) {
   Sitting first({.text = "x = 3, y = 1, rule = WireWorld:T20,20\nABC!"}, {}, files);
   first.perform({Action::SavePart});
   EXPECT_EQ(first.session.dialog(), Dialog::None);
+  first.perform({Action::SelectAll, Action::SavePart});
+  EXPECT_EQ(first.session.dialog(), Dialog::PartName);
   first.session.editor().select(Rect::centred(10, 10));
   EXPECT_THROW(first.session.save_part(" "), InputError);
   for (int copy = 0; copy < 2; ++copy) first.session.save_part("../A wire\n%s");

@@ -190,6 +190,15 @@ TEST_F(Remembering, ACopyThatCannotBeOpenedIsKeptAndBlocksNothing) {
   }
 }
 
+TEST_F(Remembering, ABoardThatIsTooLargeToCopyIsReported) {
+  const BoardRequest soup{.grid = "torus", .soup = Size{2048, 2048}};
+  const std::uint64_t board = Document(soup, {.kind = BackendKind::Cpu}).board()->usage().memory;
+  const auto sitting = start(soup, {.kind = BackendKind::Cpu, .max_memory = board + board / 4});
+  sitting->session.set_notes({.name = "Large"}, false);
+  await_disk(*sitting);
+  EXPECT_THAT(sitting->last_notice(), testing::StartsWith("Large is too large to be recovered"));
+}
+
 TEST_F(Remembering, AFolderThatCannotBeWrittenIsReported) {
   scratch.write("state", "");
   EXPECT_THAT(start_with_edit("3o!")->last_notice(), testing::HasSubstr("would not survive a crash"));

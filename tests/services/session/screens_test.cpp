@@ -19,6 +19,11 @@ TEST(Screens, AWindowFitsEveryScreenOnceWaylandHasScaledIt) {
   EXPECT_EQ(default_window_size(screens, true), glm::ivec2(1024, 864));
 }
 
+TEST(Screens, ARememberedWindowIsCutDownToASmallerScreen) {
+  const std::array screens{Screen{{1280, 1000}, 1}};
+  EXPECT_EQ(remembered_window_size({3000, 700}, screens, false), glm::ivec2(1280, 700));
+}
+
 TEST(Screens, DrawingKeepsUpWithTheFastest) {
   const std::array screens{Screen{.refresh_rate = 0}, Screen{.refresh_rate = 144}};
   EXPECT_DOUBLE_EQ(least_draw_interval(std::span(screens).first(1)), 1.0 / 120);

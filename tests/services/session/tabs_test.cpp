@@ -32,7 +32,8 @@ TEST(Tabs, EachKeepsItsCellsHistorySelectionAndView) {
   EXPECT_FALSE(session.editor().selection());
   EXPECT_FALSE(session.document().can_undo);
   sitting.drag({0, 0}, {1, 0});
-  sitting.perform({Action::NextTab});
+  sitting.perform({Action::SelectTool, Action::NextTab});
+  EXPECT_EQ(session.tool(), Tool::Draw);
   EXPECT_EQ(sitting.cells(), edited);
   EXPECT_EQ(sitting.generation(), 30);
   EXPECT_TRUE(session.camera() == camera);
@@ -169,9 +170,8 @@ TEST(Credit, AnEditedPatternIsBasedOnItsSourceAndNotItsAuthorsWork) {
   EXPECT_EQ(saved(document), original);
   document.draw(draw("OO/OO", {50, 0}), 1, false);
   const Notes edited{.name = "Gosper glider gun (edited)",
-                     .comments = {"Based on Gosper glider gun, by Bill Gosper, 1970. The comments below are about the "
-                                  "original.",
-                                  original.comments.at(0)}};
+                     .comments = {"Based on Gosper glider gun, by Bill Gosper, 1970.",
+                                  "The comments below are about the original.", original.comments.at(0)}};
   EXPECT_EQ(saved(document), edited);
   EXPECT_EQ(read_pattern(document.text_of(Rect::centred(200, 200), true)).notes, edited);
 
@@ -189,7 +189,7 @@ TEST(Credit, TheUsersOwnWordsStand) {
   EXPECT_EQ(document.state().name, "Mine");
   document.draw(draw("O", {50, 0}), 1, false);
   EXPECT_EQ(document.state().notes->author, "Ann");
-  EXPECT_THAT(document.state().notes->comments, ElementsAre(HasSubstr("by Bill Gosper")));
+  EXPECT_THAT(document.state().notes->comments, testing::Contains(HasSubstr("by Bill Gosper")));
   document.set_notes({.name = "Mine", .author = "Ann"});
   document.draw(draw("O", {60, 0}), 1, false);
   EXPECT_THAT(document.state().notes->comments, ElementsAre());
