@@ -40,7 +40,7 @@ class HelpForm final : public Form {
     const float left = ImGui::GetCursorPosX();
     label(key, ui.style.accent, ui.style.small);
     ImGui::SameLine();
-    ImGui::SetCursorPosX(left + ui.style.px(88));
+    ImGui::SetCursorPosX(left + ui.style.px(98));
     label(meaning, ui.style.text, ui.style.small);
   }
 
