@@ -29,7 +29,7 @@ if(WARPLIFE_PROGRAMS)
 endif()
 
 # These have no hot loops, so optimising their instrumented code would take longer than the tests do to run it.
-foreach(target warplife_cli warplife_bench warplife_session warplife_viewer)
+foreach(target warplife_cli warplife_bench warplife_session warplife_viewer warplife_web)
   if(WARPLIFE_SANITIZE AND TARGET ${target})
     target_compile_options(${target} PRIVATE -O0)
   endif()

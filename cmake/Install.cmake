@@ -23,11 +23,11 @@ endfunction()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 warplife_install_program(warplife)
-set(built_in_packages libcli11-dev libhwy-dev libxbyak-dev nlohmann-json3-dev)
+set(built_in_packages libboost-dev libcli11-dev libglm-dev libhwy-dev libxbyak-dev nlohmann-json3-dev)
 
 if(TARGET warplife-view)
   warplife_install_program(warplife-view)
-  list(APPEND built_in_packages fonts-font-awesome fonts-inter libglm-dev libimgui-dev libstb-dev python3-glad)
+  list(APPEND built_in_packages fonts-font-awesome fonts-inter libimgui-dev libstb-dev python3-glad)
   install(FILES "${packaging}/warplife.desktop" DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
   install(FILES "${packaging}/warplife.xml" DESTINATION "${CMAKE_INSTALL_DATADIR}/mime/packages")
   install(FILES "${packaging}/warplife.svg" DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")

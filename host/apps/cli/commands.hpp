@@ -2,13 +2,14 @@
 #pragma once
 
 #include "host/apps/cli/command.hpp"
+#include "host/apps/cli/job_display.hpp"
 #include "host/apps/cli/team.hpp"
 
 namespace wl {
 
-/// `team` must outlive the command.
-Command run_command(Team& team);
-Command search_command(Team& team);
+/// `team` and `display` must outlive the command.
+Command run_command(Team& team, JobDisplay& display);
+Command search_command(Team& team, JobDisplay& display);
 Command identify_command();
 Command census_command();
 Command doctor_command();

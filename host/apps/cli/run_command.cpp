@@ -39,8 +39,13 @@ RunSettings replay_settings(RunSettings settings, std::optional<BigRect> snapsho
 
 class Run {
  public:
-  Run(const RunSettings& settings, Team& team, const Console& console)
-      : settings_(settings), team_(team), console_(console), failures_(console), unwritten_(settings.outputs) {}
+  Run(const RunSettings& settings, Team& team, JobDisplay& display, const Console& console)
+      : settings_(settings),
+        team_(team),
+        display_(display),
+        console_(console),
+        failures_(console),
+        unwritten_(settings.outputs) {}
 
   int carry_out() {
     prepare();
@@ -82,6 +87,7 @@ class Run {
     team_.lead([&] { check_outputs_fit(settings_, plan_, target_, warn); });
     warn_of_unframed_outputs(settings_, plan_.pattern.grid, warn);
     team_.announce(plan_, settings_.backend);
+    display_.begin_run(settings_.board, settings_.has_target() ? target_ : std::nullopt, console_);
   }
 
   /// A film needs a pass of its own if its region is not known, or if it began before the run, and so do arrays that
@@ -129,12 +135,14 @@ class Run {
     team_.any(false);  // Once a job shows any output, a signal to any of its ranks must save it.
     Outputs outputs(settings, team_, console_, plan, *job_, film_region, interrupts.token());
     RunRecord record;
+    const DisplayedBoard displayed(display_, *board);
     try {
       const ProgressBar bar({.silent = console_.silent || settings.quiet}, *board,
                             {.target = settings.has_target() ? target : std::nullopt,
                              .end_time = settings.end_time,
                              .logs = !settings.takes_standard_error()});
-      record = RunLoop(settings, team_, *board, outputs, reach, interrupts.token()).run(target, std::move(waiting));
+      record = RunLoop(settings, team_, *board, outputs, display_, reach, interrupts.token())
+                   .run(target, std::move(waiting));
     } catch (const RunError&) {
       note_checkpoint(outputs);
       throw;
@@ -145,6 +153,7 @@ class Run {
     const bool saves = record.outcome == Outcome::Finished || (record.outcome == Outcome::OutOfTime && !replaying_);
     for (const std::string& path : outputs.finish(result, saves, failures_)) std::erase(unwritten_, path);
     note_checkpoint(outputs);
+    display_.end_run(result);
     if (!summary_ && !failures_.any()) {
       const bool reported = console_.json || !settings.quiet;
       summary_ = reported ? summarise_board(result, console_.json) : BoardSummary{result.generation()};
@@ -186,6 +195,7 @@ class Run {
 
   const RunSettings& settings_;
   Team& team_;
+  JobDisplay& display_;
   const Console& console_;
   std::optional<CheckpointLock> lock_;
   BoardPlan plan_;
@@ -201,14 +211,16 @@ class Run {
 
 }  // namespace
 
-Command run_command(Team& team) {
+Command run_command(Team& team, JobDisplay& display) {
   const auto settings = std::make_shared<RunSettings>();
   return {.name = "run",
           .summary = "Advance a pattern or a soup, and report or save the result",
           .examples = {"acorn -g 5206 -o ash.rle", "gosper-gun -g 2^100", "r-pentomino --until-stable",
                        "--soup 4096x4096 --grid torus -g 1000 --json", "gosper-gun -g 120 -o gun.gif"},
           .options = run_options(*settings),
-          .run = [settings, &team](const Console& console) { return Run(*settings, team, console).carry_out(); }};
+          .run = [settings, &team, &display](const Console& console) {
+            return Run(*settings, team, display, console).carry_out();
+          }};
 }
 
 }  // namespace wl

@@ -9,12 +9,13 @@
 
 namespace wl {
 
-RunLoop::RunLoop(const RunSettings& settings, Team& team, Backend& board, Outputs& outputs, FilmReach* reach,
-                 std::stop_token interrupt)
+RunLoop::RunLoop(const RunSettings& settings, Team& team, Backend& board, Outputs& outputs, JobDisplay& display,
+                 FilmReach* reach, std::stop_token interrupt)
     : settings_(settings),
       team_(team),
       board_(board),
       outputs_(outputs),
+      display_(display),
       reach_(reach),
       sampling_(settings.sampling()),
       interrupt_(std::move(interrupt)),
@@ -59,6 +60,8 @@ bool RunLoop::advance_to(const BigInt& target) {
   const bool counts_rows = outputs_.wants_only_censuses(board_) && *step <= kLongestCountedStep;
   for (BigInt generation = board_.generation(); generation < target;) {
     if (team_.any(control_.stop.stop_requested())) return false;
+    display_.between_advances();
+    set_deadline();
     const BigInt sample_due = outputs_.wants_samples() ? sampling_.next(generation).value_or(target + 1) : target + 1;
     const BigInt checkpoint_due =
         checkpoint_interval != nullptr ? next_multiple(generation, *checkpoint_interval) : target + 1;
@@ -135,19 +138,18 @@ bool RunLoop::settle(const std::optional<BigInt>& bound, SettlingOptions waiting
 void RunLoop::restart_checkpoint_timer() {
   if (const auto* time = std::get_if<std::chrono::milliseconds>(&settings_.checkpoint_every)) {
     checkpoint_time_ = Clock::now() + *time;
-    set_deadline();
   }
 }
 
 void RunLoop::restart_sample_timer() {
-  if (sampling_.time() == nullptr) return;
-  sample_time_ = Clock::now() + *sampling_.time();
-  set_deadline();
+  if (sampling_.time() != nullptr) sample_time_ = Clock::now() + *sampling_.time();
 }
 
 void RunLoop::set_deadline() {
-  constexpr Clock::time_point kNever = Clock::time_point::max();
-  control_.deadline = std::min(checkpoint_time_.value_or(kNever), sample_time_.value_or(kNever));
+  control_.deadline = display_.deadline();
+  for (const std::optional<Clock::time_point>& time : {checkpoint_time_, sample_time_}) {
+    if (time) control_.deadline = std::min(*time, control_.deadline.value_or(*time));
+  }
 }
 
 bool RunLoop::has_come(const std::optional<Clock::time_point>& time) {

@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "host/apps/cli/film_region.hpp"
+#include "host/apps/cli/job_display.hpp"
 #include "host/apps/cli/outputs.hpp"
 #include "host/apps/cli/summary.hpp"
 
@@ -13,8 +14,8 @@ namespace wl {
 class RunLoop {
  public:
   /// `reach` may be null.
-  RunLoop(const RunSettings& settings, Team& team, Backend& board, Outputs& outputs, FilmReach* reach,
-          std::stop_token interrupt);
+  RunLoop(const RunSettings& settings, Team& team, Backend& board, Outputs& outputs, JobDisplay& display,
+          FilmReach* reach, std::stop_token interrupt);
 
   /// Goes on to `target`, or until the board has settled if that was asked for, or until it is interrupted, its time is
   /// up or it meets a limit. Only the `log` and `start` of `waiting` are used. Call it once.
@@ -41,13 +42,14 @@ class RunLoop {
   Team& team_;
   Backend& board_;
   Outputs& outputs_;
+  JobDisplay& display_;
   FilmReach* reach_;
   const Sampling sampling_;
   std::stop_token interrupt_;
   TimeLimit time_limit_;
   std::optional<Clock::time_point> checkpoint_time_;
   std::optional<Clock::time_point> sample_time_;
-  AdvanceControl control_;  // Its deadline is the sooner of those two times.
+  AdvanceControl control_;  // Its deadline is the soonest of those two times and the display's.
   RunRecord record_;
 };
 

@@ -39,8 +39,12 @@ class TeamPeers final : public SearchPeers {
 /// Every member of the team carries one out. Only the leader has findings, and touches files.
 class SearchRun final : public SearchObserver {
  public:
-  SearchRun(const SearchSettings& settings, Team& team, const Console& console)
-      : settings_(settings), team_(team), console_(console), chatter_{.silent = console.silent || settings.quiet} {}
+  SearchRun(const SearchSettings& settings, Team& team, JobDisplay& display, const Console& console)
+      : settings_(settings),
+        team_(team),
+        display_(display),
+        console_(console),
+        chatter_{.silent = console.silent || settings.quiet} {}
 
   int carry_out() {
     check_search_settings(settings_, console_);
@@ -55,6 +59,7 @@ class SearchRun final : public SearchObserver {
     share_subject();
 
     const InterruptWatch interrupts;
+    team_.lead([this] { display_.begin_search(settings_.soups, console_); });
     const SearchEnd end = search(interrupts.token());
     if (end.outcome == SearchOutcome::Explosive) team_.lead([this] { refuse_explosive_rule(); });
     try {
@@ -85,6 +90,7 @@ class SearchRun final : public SearchObserver {
   void note_progress(const SearchState& /*state*/) override {
     const Clock::time_point now = Clock::now();
     if (checkpoint_due(now)) save_checkpoint();
+    display_.show_search(state_);
     chatter_.aside(progress_->update(now, terminal_columns() - 1));
   }
 
@@ -206,6 +212,7 @@ class SearchRun final : public SearchObserver {
       console_.warn(fmt::format("the census is full at {} kinds, and leaves out {} objects of further kinds",
                                 with_separators(kKindsKept), with_separators(state_.findings.unlisted_objects)));
     }
+    display_.end_search(state_);
     failures.throw_first();
   }
 
@@ -254,6 +261,7 @@ class SearchRun final : public SearchObserver {
 
   const SearchSettings& settings_;
   Team& team_;
+  JobDisplay& display_;
   const Console& console_;
   const Console chatter_;  // For what `--quiet` leaves out.
   SearchOptions options_;
@@ -271,7 +279,7 @@ class SearchRun final : public SearchObserver {
 
 }  // namespace
 
-Command search_command(Team& team) {
+Command search_command(Team& team, JobDisplay& display) {
   const auto settings = std::make_shared<SearchSettings>();
   return {
       .name = "search",
@@ -279,7 +287,9 @@ Command search_command(Team& team) {
       .examples = {"--soups 100000 -o census.html", "--rule B36/S23 --symmetry D4_+1 --root mine --soups 1e4 --json",
                    "--soups 1e9 --checkpoint job.wsearch -o job.csv"},
       .options = search_options(*settings),
-      .run = [settings, &team](const Console& console) { return SearchRun(*settings, team, console).carry_out(); }};
+      .run = [settings, &team, &display](const Console& console) {
+        return SearchRun(*settings, team, display, console).carry_out();
+      }};
 }
 
 }  // namespace wl

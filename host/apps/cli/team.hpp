@@ -66,6 +66,9 @@ class Team {
     save_board_checkpoint(board, path, request);
   }
 
+  /// This one's part of `Usage::updates`, for a board from `open`. Not collective.
+  [[nodiscard]] virtual double own_updates(const Backend& board) const { return board.usage().updates; }
+
   /// Runs `use` on the leader, with a board on which it alone may call the const members. Serves `--output`.
   virtual void lend(const Backend& board, const std::function<void(const Backend&)>& use) { use(board); }
 };

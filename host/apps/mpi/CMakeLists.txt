@@ -1,2 +1,2 @@
 add_executable(warplife-mpi main.cpp mpi_team.cpp)
-target_link_libraries(warplife-mpi PRIVATE warplife_cluster_services warplife_cli warplife_bench warplife_cuda warplife_baselines)
+target_link_libraries(warplife-mpi PRIVATE warplife_cluster_services warplife_cli warplife_web warplife_bench warplife_cuda warplife_baselines)

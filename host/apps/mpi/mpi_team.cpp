@@ -126,10 +126,14 @@ void MpiTeam::list_boards(const Partition& partition, const BackendOptions& plac
 }
 
 std::unique_ptr<Backend> MpiTeam::open(const BoardPlan& plan, const BackendOptions& options) {
-  std::unique_ptr<Backend> board =
-      open_with_boundary(plan.pattern, [this, placed = place_rank(ranks_, options)](const Pattern& pattern) {
-        return std::make_unique<ClusterBoard>(ranks_, pattern, placed);
+  const auto first_part = std::make_shared<const RankBoard*>();  // Shared, since a boundary keeps the opener.
+  std::unique_ptr<Backend> board = open_with_boundary(
+      plan.pattern, [this, first_part, placed = place_rank(ranks_, options)](const Pattern& pattern) {
+        auto opened = std::make_unique<ClusterBoard>(ranks_, pattern, placed);
+        if (*first_part == nullptr) *first_part = &opened->part();
+        return opened;
       });
+  parts_[board.get()] = *first_part;
   if (!plan.soup.empty()) board->fill_soup(plan.soup, plan.recipe);
   return board;
 }
@@ -143,6 +147,8 @@ void MpiTeam::save_checkpoint(const Backend& board, const std::string& path, con
   save_shared_checkpoint(ranks_, board, request.notes, path,
                          request.threads != 0 ? request.threads : ranks_.node().cores, request.job);
 }
+
+double MpiTeam::own_updates(const Backend& board) const { return parts_.at(&board)->usage().updates; }
 
 void MpiTeam::lend(const Backend& board, const std::function<void(const Backend&)>& use) {
   lend_board(ranks_, board, use);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 
 #include "host/apps/cli/command.hpp"
@@ -9,6 +10,8 @@
 #include "host/engines/cluster/ranks.hpp"
 
 namespace wl {
+
+class RankBoard;
 
 /// The ranks of warplife-mpi.
 class MpiTeam final : public Team {
@@ -36,6 +39,7 @@ class MpiTeam final : public Team {
   std::unique_ptr<Backend> open_copy(const Pattern& pattern, const BackendOptions& options,
                                      const std::stop_token& stop) override;
   void save_checkpoint(const Backend& board, const std::string& path, const SaveRequest& request) override;
+  [[nodiscard]] double own_updates(const Backend& board) const override;
   void lend(const Backend& board, const std::function<void(const Backend&)>& use) override;
 
  private:
@@ -56,6 +60,7 @@ class MpiTeam final : public Team {
 
   Ranks& ranks_;
   Heard heard_;
+  std::map<const Backend*, const RankBoard*> parts_;  // Of the boards that `open` has given, which may wrap theirs.
 };
 
 }  // namespace wl

@@ -1,5 +1,5 @@
 add_library(warplife_main OBJECT main.cpp)
-target_link_libraries(warplife_main PUBLIC warplife_cli warplife_bench)
+target_link_libraries(warplife_main PUBLIC warplife_cli warplife_web warplife_bench)
 
 add_executable(warplife)
 target_link_libraries(warplife PRIVATE warplife_main warplife_cuda warplife_baselines)
