@@ -1,8 +1,9 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
-#include <thread>
 
 #include "host/base/time_source.hpp"
 #include "host/model/backend/kind.hpp"
@@ -21,7 +22,7 @@ class Stopwatch {
   /// time can account for, unless the caller only waits for a device.
   [[nodiscard]] double work_within(double seconds, BackendKind kind) const {
     constexpr double kLeastSeconds = 1e-9;
-    if (kind != BackendKind::Cuda && std::this_thread::get_id() == thread_) {
+    if (kind != BackendKind::Cuda && gettid() == thread_) {
       seconds = std::min(seconds, threads_ * std::chrono::duration<double>(clock_.thread_time() - used_).count());
     }
     return std::max(seconds, kLeastSeconds);
@@ -31,7 +32,7 @@ class Stopwatch {
  private:
   const TimeSource& clock_;
   int threads_;
-  std::thread::id thread_ = std::this_thread::get_id();
+  pid_t thread_ = gettid();  // A new thread often gets the std::thread::id of the last, but not its processor time.
   TimeSource::TimePoint started_ = clock_.now();
   std::chrono::nanoseconds used_ = clock_.thread_time();
 };
