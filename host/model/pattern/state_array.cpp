@@ -53,13 +53,16 @@ void add_plane_to_row(std::uint64_t bits, std::size_t plane, State* row) {
 }
 
 State highest_of(std::span<const State> states) {
-  // A loop of fixed length, which the compiler makes vector code of.
-  StateRow highest{};
-  for (; states.size() >= highest.size(); states = states.subspan(highest.size())) {
-    for (std::size_t x = 0; x < highest.size(); ++x) highest[x] = std::max(highest[x], states[x]);
+  using Sixteen = State __attribute__((vector_size(16)));
+  Sixteen lanes{};
+  for (; states.size() >= sizeof lanes; states = states.subspan(sizeof lanes)) {
+    Sixteen next;
+    std::memcpy(&next, states.data(), sizeof next);
+    lanes = next > lanes ? next : lanes;
   }
-  for (const State state : states) highest[0] = std::max(highest[0], state);
-  return std::ranges::max(highest);
+  State highest = std::ranges::max(std::bit_cast<std::array<State, sizeof lanes>>(lanes));
+  for (const State state : states) highest = std::max(highest, state);
+  return highest;
 }
 
 std::int64_t index_in_array(const Rect& rect, std::int64_t x, std::int64_t y) {
