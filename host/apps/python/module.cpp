@@ -155,6 +155,9 @@ StatesOut states_array(SharedSimulation& shared, const std::optional<Box>& regio
   shared.read([&](const Simulation& life) {
     box = region ? *region : life.extent();
     const std::size_t size = array_size(box);
+    if (!box.width.fits_slong_p() || !box.height.fits_slong_p()) {  // Though the other side is 0.
+      throw Error(Error::Kind::PastLimit, "a side of an array cannot be 2^63 or more");
+    }
     states = std::make_unique_for_overwrite<std::uint8_t[]>(size);
     prefer_huge_pages(states.get(), size);
     life.read_states(box, {states.get(), size});
@@ -178,8 +181,8 @@ CellsOut cells_array(std::vector<Cell> list) {
 }
 
 void raise_as(const char* class_name, const std::string& message) {
-  const nb::object type = nb::module_::import_("warplife._errors").attr(class_name);
-  PyErr_SetObject(type.ptr(), nb::cast(message).ptr());
+  const nb::object error = nb::module_::import_("warplife._errors").attr("exception")(class_name, message);
+  PyErr_SetObject(error.type().ptr(), error.ptr());
 }
 
 void translate_exception(const std::exception_ptr& thrown, void* /*payload*/) {

@@ -81,6 +81,23 @@ def test_a_duplicate_is_independent_and_keeps_its_options(duplicate):
     assert [duplicate(Simulation.soup(8, backend=name)).backend for name in ("cpu", "hashlife")] == ["cpu", "hashlife"]
 
 
+@pytest.mark.parametrize("make", [
+    lambda: Simulation.soup(20, rule="B013/S23"),
+    lambda: Simulation.soup(20, rule="B2-a/S12:K30*,20"),
+    lambda: Simulation.soup(40, rule="R5,C0,M1,S34..58,B34..45,NM", grid="plane"),
+    lambda: Simulation.soup(20, rule="LifeHistory", marks=True),
+    lambda: Simulation.parse("x = 9, y = 4, rule = LifeHistory\n.A$2.A$3A$5.4F!"),
+    lambda: Simulation.open("langtons-loops"),
+], ids=["B0", "Klein bottle", "long range", "marks", "boundary cells", "rule file"])
+def test_duplicates_go_on_as_the_original_does(make):
+    life = make()
+    life.advance(3)
+    boards = [life, life.copy(), pickle.loads(pickle.dumps(life))]
+    for board in boards:
+        board.advance(30)
+    assert len({(board.rule, board.states, board.census(), board.digest) for board in boards}) == 1
+
+
 def test_a_pickle_holds_its_rule_file(tmp_path):
     (tmp_path / "Frozen.rule").write_text(FROZEN_RULE)
     assert Simulation(tmp_path / "Frozen.rule").states == 3

@@ -77,8 +77,10 @@ def name_or_path(value: PathName, name: str) -> bytes:
     return b"./" + encoded if isinstance(value, os.PathLike) and b"/" not in encoded else encoded
 
 
-def folders(value: PathName | Iterable[PathName]) -> list[bytes]:
-    several = [value] if isinstance(value, (str, bytes, os.PathLike)) else value
+def folders(value: PathName | Iterable[PathName] | None) -> list[bytes]:
+    if value is None:
+        return []
+    several = value if isinstance(value, Iterable) and not isinstance(value, (str, bytes)) else [value]
     return [path(folder, "a rule folder") for folder in several]
 
 

@@ -1,5 +1,10 @@
 """What the package raises, and what it warns of."""
 
+import re
+
+_FLAG = re.compile(r"(?<![^ ])--(backend|device|grid|marks|max-memory|rule-dir|rule)\b(?: (auto|cpu|hashlife)\b)?")
+_KEYWORDS = {"marks": "marks=True", "max-memory": "max_memory", "rule-dir": "rule_folders"}
+
 
 class Error(Exception):
     """The base of warplife's own exceptions. A simulation that has raised one is still at a whole generation."""
@@ -31,3 +36,18 @@ class BusyError(Error, RuntimeError):
 
 class PatternWarning(UserWarning):
     """A file has an oddity, or a format cannot keep all of a pattern."""
+
+
+def in_python_terms(message: str) -> str:
+    """The library shares its messages with the command line, so its advice names flags and commands."""
+    def keyword(flag: re.Match[str]) -> str:
+        name, value = flag.groups()
+        return f'`{name}="{value}"`' if value else f"`{_KEYWORDS.get(name, name)}`"
+
+    return _FLAG.sub(keyword, message).replace("`warplife patterns`", "`warplife.builtin_patterns()`")
+
+
+def exception(class_name: str, message: str) -> Error:
+    """The extension raises what this makes."""
+    kind: type[Error] = globals()[class_name]
+    return kind(in_python_terms(message))

@@ -30,7 +30,7 @@ class Options(TypedDict, total=False):
     device: SupportsIndex | None
     max_memory: SupportsIndex | None
     history_memory: SupportsIndex
-    rule_folders: PathName | Iterable[PathName]
+    rule_folders: PathName | Iterable[PathName] | None
     marks: bool
 
 
@@ -52,7 +52,7 @@ def loader(rule: PathName | None, grid: str | None, options: Options) -> _core.L
         *hardware(options.get("backend", "auto"), options.get("threads"), options.get("device")),
         0 if max_memory is None else check.whole(max_memory, "max_memory", 0, check.INT64),
         check.whole(options.get("history_memory", 64 << 20), "history_memory", 0, check.INT64),
-        check.folders(options.get("rule_folders", ())),
+        check.folders(options.get("rule_folders")),
         bool(options.get("marks", False)))
 
 

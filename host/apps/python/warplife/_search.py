@@ -22,9 +22,9 @@ def _result(found: "_core._SearchResult") -> SearchResult:
 
 
 def search(soups: SupportsIndex, *, root: str | None = None, first: SupportsIndex = 0, symmetry: str = "C1",
-           rule: PathName = "B3/S23", rule_folders: PathName | Iterable[PathName] = (), allow_explosive: bool = False,
-           backend: BackendName = "auto", threads: SupportsIndex | None = None, device: SupportsIndex | None = None,
-           progress: Progress = None) -> SearchResult:
+           rule: PathName = "B3/S23", rule_folders: PathName | Iterable[PathName] | None = None,
+           allow_explosive: bool = False, backend: BackendName = "auto", threads: SupportsIndex | None = None,
+           device: SupportsIndex | None = None, progress: Progress = None) -> SearchResult:
     """Runs apgsearch's soups to their end, and counts the objects that they leave.
 
     After Ctrl+C, the KeyboardInterrupt's `partial` is the result for the soups that were done.

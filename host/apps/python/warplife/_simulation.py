@@ -16,7 +16,7 @@ from . import _arguments as check
 from . import _core
 from ._arguments import PathName, Region
 from ._arrays import States, cell_rows, count_array, state_array
-from ._errors import BadInputError, BadTypeError, MissingFileError, PastLimitError, PatternWarning
+from ._errors import BadInputError, BadTypeError, MissingFileError, PastLimitError, PatternWarning, in_python_terms
 from ._options import BACKENDS, BackendName, Options, lasting, loader
 from ._pictures import Animation, Picture, Size, paint_options
 from ._progress import Progress, reporting
@@ -84,7 +84,7 @@ class Simulation:
             oddities = _core.take_warnings()
         self._options = lasting(options)
         for oddity in oddities:
-            warnings.warn(oddity, PatternWarning, stacklevel=3)
+            warnings.warn(in_python_terms(oddity), PatternWarning, stacklevel=3)
         return self
 
     @classmethod
@@ -217,7 +217,7 @@ class Simulation:
         """A new uint8 array of the states, indexed `[y, x]`.
 
         It covers `region`, which is (x, y, width, height), or else `extent`. One that memory cannot hold raises
-        PastLimitError before it is made.
+        PastLimitError before it is made. Under a B0 rule it has the cells that differ from the background, as in Golly.
         """
         return self._board.read_states(check.box(region))
 
@@ -273,7 +273,7 @@ class Simulation:
     def advance(self, generations: SupportsIndex = 1, *, progress: Progress = None) -> None:
         """Goes forward by so many generations, 0 or more. `go_to` goes back."""
         count = check.whole(generations, "generations", 0)
-        if progress is None:  # A step of a small board costs little more than the `with` would.
+        if progress is None:  # The `with` would add much to the step of a small board.
             self._board.advance(count, None)
             return
         with reporting(progress, "generation", self.generation + count) as report:
@@ -364,14 +364,14 @@ class Simulation:
              theme: str | None = None) -> None:
         """Writes a file, whole or not at all, in the format that its name ends with, such as .rle, .mc.gz or .wlife.
 
-        The keyword arguments are for a .png, and are those of `picture`.
+        The keyword arguments are for a .png or an .svg, and are those of `picture`.
         """
         try:
             self._board.save(check.path(path, "path"), paint_options(size, region, theme))
         finally:
             losses = _core.take_warnings()
         for loss in losses:
-            warnings.warn(loss, PatternWarning, stacklevel=2)
+            warnings.warn(in_python_terms(loss), PatternWarning, stacklevel=2)
 
     def picture(self, *, size: Size | None = None, region: Region | None = None, theme: str | None = None) -> Picture:
         """A picture to show in a notebook, or to save.
@@ -379,7 +379,7 @@ class Simulation:
         Args:
             size: (width, height) in pixels. By default what the region needs, up to 1920 x 1080.
             region: (x, y, width, height) in cells. By default all that lives.
-            theme: "dark", which is the default, "light" or "colour-blind".
+            theme: "dark", which is the default, "light", "colour-blind" or "plain".
         """
         return Picture(self._board.png(paint_options(size, region, theme)))
 
