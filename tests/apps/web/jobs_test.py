@@ -35,7 +35,7 @@ def interrupt(server: Served, ranks: int, client: Client) -> Any:
 
 @ON_ANY_RANKS
 def test_watching_does_not_change_a_run(ranks: int) -> None:
-    board = ["--soup", "256x256", "--grid", "torus", "--seed", "5"]
+    board = ["--soup", "256x256", "--grid", "torus", "--seed", "5", "--rule", "B34/S34"]  # It never settles.
     with served("run", *board, *FOR_EVER, "--json", "--serve", ranks=ranks) as server, \
             client_of(server.address) as client:
         assert (client.hello["mode"], client.hello["can_edit"]) == ("job", False)
