@@ -296,6 +296,13 @@ TEST(Races, ASessionTakesInputWhileItsThreadsWork) {
     session.perform(action);
     tick();
   }
+  session.editor().select({0, 0, 20, 20});
+  session.editor().lift("bo$2bo$3o!", "a glider");
+  run_for_frames(3);  // With a count and a ghost under way.
+  for (const Action action : {NextPhase, Clockwise, NudgeLeft, RunOrPause, NudgeDown, NextPhase, Undo}) {
+    session.perform(action);
+    tick();
+  }
   session.perform(DrawTool);
   session.point(Pixel(10, 10), now);
   session.press(Button::Left, false, now);

@@ -103,6 +103,12 @@ bool draw_bar_menu(const Ui& ui, const std::vector<BarItem>& items, int ranks, b
 
 float button_bar_height(const Style& style) { return style.px(kBarButton) + 2 * style.px(kBarPadding) + style.px(8); }
 
+float clear_of_button_bar(const Style& style, float top) {
+  const ImGuiWindow* bar = ImGui::FindWindowByName(kBarName);
+  if (bar == nullptr || !bar->Active || top + style.px(64) <= bar->Pos.y) return top;
+  return std::max(top, bar->Pos.y + bar->Size.y + style.px(8));
+}
+
 bool draw_button_bar(const Ui& ui, std::vector<BarItem> items, bool close_menu) {
   const Style& style = ui.style;
   const auto floor = static_cast<float>(room_between_panels(style, ui.session.camera().size()).max.y);

@@ -35,7 +35,7 @@ std::unique_ptr<Form> make_step_size_form(const Ui& ui) {
   Playback& playback = ui.session.playback();
   return std::make_unique<CountForm>(
       "Step size",
-      "The generations in a step. At 30, a gun of that period stands still. + and - keep to multiples of it.",
+      "The generations in a step. At 30, a gun of that period stands still. Faster speeds keep to multiples of it.",
       playback.speed().unit(),
       [&playback](const BigInt& unit) { playback.set_speed(playback.speed().with_unit(unit)); });
 }

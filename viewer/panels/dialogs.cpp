@@ -30,6 +30,7 @@ class HelpForm final : public Form {
         if (binding.group == group) row(ui, binding.first_key(), binding.label);
       }
       if (group == "Time") draw_mouse(ui);
+      ImGui::Spacing();
       ImGui::PopStyleVar();
     }
     ImGui::EndTable();

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "viewer/panels/button_bar.hpp"
+
 namespace wl {
 namespace {
 
@@ -40,7 +42,8 @@ void draw_notices(const Ui& ui, float heading_right, float tabs_bottom) {
   // In a narrow window the top edge is taken by the heading and the minimap.
   const bool crowded = ui.screen().x / 2 - style.px(310) < heading_right;
   ImVec2 at{ui.screen().x / 2, crowded ? style.px(164) : tabs_bottom + ui.margin()};
-  const auto advance = [&] { at.y += ImGui::GetWindowHeight() + style.px(8); };
+  at.y = clear_of_button_bar(style, at.y);
+  const auto advance = [&] { at.y = clear_of_button_bar(style, at.y + ImGui::GetWindowHeight() + style.px(8)); };
   if (const JobRunner::Ticket* job = ui.session.slow_job()) {
     const Card card("busy", at, {0.5F, 0}, style.px(16, 11), {}, ImGuiWindowFlags_NoFocusOnAppearing);
     label(icon::kWait, style.accent);

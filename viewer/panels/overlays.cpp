@@ -80,36 +80,46 @@ void draw_clip_as_hexagons(const Camera& camera, const Clip& clip, Point corner,
   });
 }
 
-/// Outlines leave what is there now in sight. Under more than two states, a dot in each has the colour of its state.
+/// Outlines leave what is there now in sight. Under more than two states they are small, and filled with the state's
+/// colour.
 void draw_ghost_outlines(const Ui& ui, const PlacedClip& cells, float opacity) {
   const Camera& camera = ui.session.camera();
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const double side = std::exp2(camera.zoom());
-  const double thickness = std::max(1.0, std::floor(side / 8));
-  const double inset = std::floor(side / 12);
+  const int states = ui.session.frame()->rule.shape().states;
+  const double thickness = std::max(1.0, std::floor(side / (states == 2 ? 8 : 20)));
+  const double inset = std::floor(states == 2 ? side / 12 : side * 0.28);
   const ImU32 ink = colour_of(ui.style.theme->ghost, opacity);
   const std::array<Pixel, 6> corners = hexagon_corners(camera);
-  const int states = ui.session.frame()->rule.shape().states;
   for_each_cell_in_view(camera, cells.clip, cells.corner, [&](Pixel middle, State state) {
-    // A square cell's last row and column of pixels are the grid's.
+    const ImU32 fill = states == 2 || state >= states ? 0 : colour_of(ui.colours.of_state(state), opacity);
+    if (camera.hexagonal()) {
+      constexpr int kSides = 6;
+      std::array<ImVec2, kSides> points;
+      std::ranges::transform(corners, points.begin(),
+                             [&](Pixel offset) { return to_im(middle + offset * (states == 2 ? 0.72 : 0.45)); });
+      if (fill != 0) list.AddConvexPolyFilled(points.data(), kSides, fill);
+      return list.AddPolyline(points.data(), kSides, ink, ImDrawFlags_Closed, static_cast<float>(thickness));
+    }
+    // A cell's last row and column of pixels are the grid's. Strips are sharp, where ImGui's lines are smoothed.
     const Pixel min = glm::floor(middle - side / 2 + 0.501) + inset;
     const Pixel max = glm::floor(middle + side / 2 + 0.501) - inset - 1.0;
-    if (camera.hexagonal()) {
-      for (const Pixel& offset : corners) list.PathLineTo(to_im(middle + offset * 0.72));
-      list.PathStroke(ink, ImDrawFlags_Closed, static_cast<float>(thickness));
-    } else {
-      const Pixel inner_min = min + thickness;
-      const Pixel inner_max = max - thickness;
-      list.AddRectFilled(to_im(min), to_im({max.x, inner_min.y}), ink);
-      list.AddRectFilled(to_im({min.x, inner_max.y}), to_im(max), ink);
-      list.AddRectFilled(to_im({min.x, inner_min.y}), to_im({inner_min.x, inner_max.y}), ink);
-      list.AddRectFilled(to_im({inner_max.x, inner_min.y}), to_im({max.x, inner_max.y}), ink);
-    }
-    if (states == 2 || state >= states) return;
-    const double margin = inset + thickness + std::floor(side / 8);
-    list.AddRectFilled(to_im(min - inset + margin), to_im(max + inset - margin),
-                       colour_of(ui.colours.of_state(state), opacity));
+    const Pixel inner_min = min + thickness;
+    const Pixel inner_max = max - thickness;
+    list.AddRectFilled(to_im(min), to_im({max.x, inner_min.y}), ink);
+    list.AddRectFilled(to_im({min.x, inner_max.y}), to_im(max), ink);
+    list.AddRectFilled(to_im({min.x, inner_min.y}), to_im({inner_min.x, inner_max.y}), ink);
+    list.AddRectFilled(to_im({inner_max.x, inner_min.y}), to_im({max.x, inner_max.y}), ink);
+    list.AddRectFilled(to_im(inner_min), to_im(inner_max), fill);
   });
+}
+
+/// Rules give their lowest state to what moves, so that is the strongest.
+std::vector<ImU32> ghost_tints(const Theme& theme) {
+  std::vector<ImU32> inks(kMaxStates, colour_of(theme.ghost, 0.3F));
+  inks[0] = colour_of(theme.ghost, 0);
+  inks[1] = colour_of(theme.ghost, 0.8F);
+  return inks;
 }
 
 void draw_sketch(const Ui& ui, const Sketch& sketch) {
@@ -169,10 +179,7 @@ void Overlays::draw(const Ui& ui) {
     shade_cells(session.camera(), objects.visited()->box.grown(1), 0, style.accent, style.px(2));
   }
   const std::optional<PlacedFloating> floating = session.placed_floating();
-  floating ? draw_floating(ui, *floating) : floating_.release();
-  const std::shared_ptr<const GhostPicture>& ghost = session.ghost().picture();
-  // A ghost that has fallen behind its cells is faint until the next has been worked out.
-  floating&& ghost ? draw_ghost(ui, ghost, ghost->cause == *floating ? 1 : 0.45F) : ghost_.release();
+  floating ? draw_floating(ui, *floating) : release_textures();
   if (const std::optional<Sketch>& sketch = session.editor().sketch()) draw_sketch(ui, *sketch);
   const bool pen = session.tool() == Tool::Draw || session.tool() == Tool::Erase || session.tool() == Tool::Pick;
   if (pen && session.pointer() && !floating && session.camera().zoom() >= 2) {
@@ -202,7 +209,14 @@ void Overlays::SilhouetteTexture::draw(const Camera& camera, std::shared_ptr<con
                                                {0, 1}, colour_of(Rgb::hex(0xFFFFFF), opacity));
 }
 
+void Overlays::release_textures() {
+  floating_ = {};
+  ghost_ = {};
+}
+
 void Overlays::draw_floating(const Ui& ui, const PlacedFloating& floating) {
+  constexpr double kOutlineZoom = 2.5;
+  constexpr std::uint64_t kMostOutlines = 20'000;
   const Camera& camera = ui.session.camera();
   const Theme& theme = *ui.style.theme;
   const Floating& cells = *floating.cells;
@@ -211,28 +225,28 @@ void Overlays::draw_floating(const Ui& ui, const PlacedFloating& floating) {
   // These modes kill cells anywhere in the box.
   const bool replaces = floating.mode == PasteMode::Copy || floating.mode == PasteMode::And;
   if (replaces) shade_cells(camera, floating.place, colour_of(theme.background, 0.7F), 0);
-  shade_cells(camera, floating.place, colour_of(theme.paste, 0.08F), colour_of(theme.paste, 0.6F));
-  std::vector<ImU32> inks = floating_inks(ui, cells.rule);
-  if (camera.hexagonal() && camera.zoom() >= kHexagonZoom)
-    return draw_clip_as_hexagons(camera, cells.clip, corner, inks);
-  floating_.draw(camera, {floating.cells, &cells.silhouette}, corner, std::move(inks));
-}
 
-void Overlays::draw_ghost(const Ui& ui, const std::shared_ptr<const GhostPicture>& ghost, float opacity) {
-  constexpr double kOutlineZoom = 2.5;
-  constexpr std::uint64_t kMostOutlines = 20'000;
-  const Camera& camera = ui.session.camera();
-  const Rgb colour = ui.style.theme->ghost;
-  if (ghost->exact) shade_cells(camera, *ghost->exact, 0, colour_of(colour, 0.6F * opacity));
-  if (ghost->population == 0) return;
-  if (camera.zoom() >= kOutlineZoom && ghost->population <= kMostOutlines) {
-    return draw_ghost_outlines(ui, ghost->cells, opacity);
+  // A ghost that has fallen behind its cells is faint until the next has been worked out. As a tint it goes under the
+  // cells, which it would hide.
+  const std::shared_ptr<const GhostPicture>& ghost = ui.session.ghost().picture();
+  const float opacity = ghost && ghost->cause == floating ? 1 : 0.45F;
+  const bool outlined = ghost && camera.zoom() >= kOutlineZoom && ghost->population <= kMostOutlines;
+  if (ghost && ghost->exact) shade_cells(camera, *ghost->exact, 0, colour_of(theme.ghost, 0.6F * opacity));
+  if (ghost && !outlined && ghost->population != 0) {
+    ghost_.draw(camera, {ghost, &ghost->silhouette}, ghost->cells.corner, ghost_tints(theme), opacity);
   }
-  // Rules give their lowest state to what moves.
-  std::vector<ImU32> inks(kMaxStates, colour_of(colour, 0.3F));
-  inks[0] = colour_of(colour, 0);
-  inks[1] = colour_of(colour, 0.8F);
-  ghost_.draw(camera, {ghost, &ghost->silhouette}, ghost->cells.corner, std::move(inks), opacity);
+
+  shade_cells(camera, floating.place, colour_of(theme.paste, 0.08F), 0);
+  std::vector<ImU32> inks = floating_inks(ui, cells.rule);
+  if (camera.hexagonal() && camera.zoom() >= kHexagonZoom) {
+    draw_clip_as_hexagons(camera, cells.clip, corner, inks);
+  } else {
+    floating_.draw(camera, {floating.cells, &cells.silhouette}, corner, std::move(inks));
+  }
+  if (outlined) draw_ghost_outlines(ui, ghost->cells, opacity);
+  // Cells in a rule's own colours have only their box to set them apart.
+  const bool themed = ui.session.frame()->rule.look().colours.empty();
+  shade_cells(camera, floating.place, 0, colour_of(theme.paste, themed ? 0.6F : 1), themed ? 1 : ui.style.px(2));
 }
 
 }  // namespace wl

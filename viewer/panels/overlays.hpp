@@ -19,7 +19,6 @@ class Overlays {
     /// `inks` has a colour for each state.
     void draw(const Camera& camera, std::shared_ptr<const Silhouette> picture, Point corner, std::vector<ImU32> inks,
               float opacity = 1);
-    void release() { *this = {}; }
 
    private:
     std::shared_ptr<const Silhouette> picture_;
@@ -27,8 +26,9 @@ class Overlays {
     Texture texture_;
   };
 
+  /// With their ghost.
   void draw_floating(const Ui& ui, const PlacedFloating& floating);
-  void draw_ghost(const Ui& ui, const std::shared_ptr<const GhostPicture>& ghost, float opacity);
+  void release_textures();
 
   SilhouetteTexture floating_;
   SilhouetteTexture ghost_;

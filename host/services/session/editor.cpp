@@ -17,10 +17,10 @@ BackendOptions options_for_clips(const Document& document) {
   return {.kind = BackendKind::Cpu, .threads = document.options().threads, .max_memory = document.options().max_memory};
 }
 
-Point sum_of(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+Point shifted_point(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
 
-Rect place_of(const Floating& floating, Point cell, const Rect& room) {
-  return floating.clip.centred_on(sum_of(cell, floating.offset), room);
+Rect floating_place(const Floating& floating, Point cell, const Rect& room) {
+  return floating.clip.centred_on(shifted_point(cell, floating.offset), room);
 }
 
 }  // namespace
@@ -78,6 +78,7 @@ void Editor::select(const Rect& region) {
   if (selection_ || !region.empty()) notices_.withdraw_answer();
   selection_ = region.empty() ? std::nullopt : std::optional(region);
   pending_ = std::make_shared<PendingSelection>(PendingSelection{.region = selection_});
+  dropped_.reset();
 }
 
 void Editor::select_all() {
@@ -229,7 +230,7 @@ void Editor::turn(Turn turn) {
 
 void Editor::nudge(Point by) {
   if (floating_) {
-    nudge_ = sum_of(nudge_, by);
+    nudge_ = shifted_point(nudge_, by);
     return;
   }
   move_selection("Moving", [by](Document& document, Rect& region, PendingSelection& last, const std::stop_token&) {
@@ -258,11 +259,11 @@ void Editor::step(bool forward, Point pointed) {
     };
     return move_selection("Stepping", move, JobRunner::Kind::Cancellable);
   }
-  const auto change = [forward, cell = sum_of(pointed, nudge_)](const Document& document, PendingPaste& paste,
-                                                                const std::stop_token& stop) {
+  const auto change = [forward, cell = shifted_point(pointed, nudge_)](const Document& document, PendingPaste& paste,
+                                                                       const std::stop_token& stop) {
     const auto board = document.board();
     const Floating& last = *paste.cells;
-    const Rect place = place_of(last, cell, Rect::everything());
+    const Rect place = floating_place(last, cell, Rect::everything());
     const Clip clip{Cells(*carried_cells(last.rule, board->rule(), borrow_cells(last.clip.cells))), place.width(),
                     place.height()};
     PlacedClip next =
@@ -295,22 +296,17 @@ void Editor::drag_selection(Point by, const Rect& room) {
 }
 
 std::optional<PlacedFloating> Editor::dragged() const {
-  const std::shared_ptr<SelectionDrag>& drag = drag_ ? drag_ : dropped_;
-  if (!drag || !drag->cells) return std::nullopt;
+  const SelectionDrag* drag = runner_.revision() < dropped_until_ ? dropped_.get() : drag_.get();
+  if (drag == nullptr || !drag->cells) return std::nullopt;
   return PlacedFloating{drag->cells, drag->cells->vacated.moved(drag->by.x, drag->by.y)};
 }
 
 void Editor::drop_selection() {
   const std::shared_ptr<SelectionDrag> drag = std::exchange(drag_, nullptr);
   if (!drag || drag->by == Point{}) return;
-  dropped_ = drag;
   nudge(drag->by);
-  // A job of its own, since a move that fails has no reply.
-  runner_.post(JobRunner::Kind::Required, "", [this, drag](Document&, const std::stop_token&) {
-    return [this, drag] {
-      if (drag == dropped_) dropped_.reset();
-    };
-  });
+  dropped_ = drag;
+  dropped_until_ = runner_.posted();
 }
 
 void Editor::cancel_drag() {
@@ -346,13 +342,13 @@ void Editor::change_paste(std::string label, JobRunner::Kind kind, PasteChange c
 }
 
 PlacedFloating Editor::floating_at(Point cell, const Rect& room) const {
-  return {floating_, place_of(*floating_, sum_of(cell, nudge_), room), paste_mode_};
+  return {floating_, floating_place(*floating_, shifted_point(cell, nudge_), room), paste_mode_};
 }
 
 void Editor::put_down(Point cell) {
   if (!floating_) return;
-  runner_.edit("Pasting", [paste = paste_, at = sum_of(cell, nudge_), mode = paste_mode_](Document& document) {
-    const Rect place = place_of(*paste->cells, at, document.board()->grid().bounds());
+  runner_.edit("Pasting", [paste = paste_, at = shifted_point(cell, nudge_), mode = paste_mode_](Document& document) {
+    const Rect place = floating_place(*paste->cells, at, document.board()->grid().bounds());
     document.paste(paste->cells->clip, {place.left, place.top}, paste->cells->rule, mode);
   });
 }

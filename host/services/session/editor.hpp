@@ -123,7 +123,8 @@ class Editor {
   std::optional<Rect> selection_;
   std::shared_ptr<PendingSelection> pending_ = std::make_shared<PendingSelection>();
   std::shared_ptr<SelectionDrag> drag_;
-  std::shared_ptr<SelectionDrag> dropped_;  // Shown until the board has them.
+  std::shared_ptr<SelectionDrag> dropped_;
+  std::uint64_t dropped_until_ = 0;  // The revision at which the board has those cells. They are shown until then.
   std::shared_ptr<const Floating> floating_;
   std::shared_ptr<PendingPaste> paste_;  // Null when `floating_` is.
   Point nudge_;                          // Of the floating cells.

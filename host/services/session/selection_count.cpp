@@ -13,6 +13,12 @@ struct PartCount {
   Rect bounds;
 };
 
+bool lies_within(const Census& census, const Rect& region) {
+  if (!census.bounds) return true;
+  const std::optional<Rect> live = census.bounds->narrow();
+  return live && live->clipped(region) == *live;
+}
+
 /// Absent if the part has too many blocks for one read.
 std::optional<PartCount> count_part(const CellSource& cells, const Rect& part) {
   constexpr int kMostStacks = 4096;
@@ -54,9 +60,8 @@ std::optional<Census> census_within(const Backend& board, const Rect& region, co
     if (first && most_reads > 1) {
       // A selection of everything needs no reading, however large the pattern is.
       Census all = board.census();
-      const Rect live = all.bounds ? all.bounds->narrow().value_or(Rect::everything().grown(1)) : Rect{};
-      if (live.clipped(region) == live) return all;
-      part = part.clipped(live);
+      if (lies_within(all, region)) return all;
+      part = part.clipped(all.bounds->narrow().value_or(part));
     }
     Rect other = part;
     if (part.width() > part.height()) {
@@ -70,11 +75,13 @@ std::optional<Census> census_within(const Backend& board, const Rect& region, co
   return Census{total.population, BigRect::from(total.bounds)};
 }
 
-bool SelectionCount::update(const std::optional<Rect>& selection, const BoardVersion& board, bool running) {
-  if (!selection) {
+bool SelectionCount::update(const std::optional<Rect>& selection, const BoardVersion& board, const Census& whole,
+                            bool running) {
+  if (!selection || lies_within(whole, *selection)) {
     task_.cancel();
     asked_.reset();
-    return std::exchange(population_, std::nullopt).has_value();
+    const std::optional<BigInt> known = selection ? std::optional(whole.population) : std::nullopt;
+    return std::exchange(population_, known) != known;
   }
   const bool changed = task_.collect();
   Request wanted{*selection, board, running};

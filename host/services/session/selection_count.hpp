@@ -15,8 +15,9 @@ class SelectionCount {
  public:
   explicit SelectionCount(std::function<void()> wake) : task_(std::move(wake)) {}
 
-  /// Returns whether the count has changed. On a `running` board only a quick count is tried.
-  bool update(const std::optional<Rect>& selection, const BoardVersion& board, bool running);
+  /// Returns whether the count has changed. `whole` is the board's census. While the board is `running`, only a quick
+  /// count is tried.
+  bool update(const std::optional<Rect>& selection, const BoardVersion& board, const Census& whole, bool running);
 
   /// The latest count. Absent before the first, while a slow one is under way, and if there are too many cells.
   [[nodiscard]] const std::optional<BigInt>& population() const { return population_; }

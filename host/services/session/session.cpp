@@ -168,7 +168,7 @@ void Session::ask_for_frame() {
 bool Session::update_previews() {
   if (!frame_) return false;
   const BoardVersion board{document().timeline, runner_.revision(), frame_->generation};
-  const bool counted = selection_count_.update(editor_.selection(), board, playback_.running());
+  const bool counted = selection_count_.update(editor_.selection(), board, frame_->census, playback_.running());
   const bool held = editor_.floating() || (drag_ && drag_->moves_selection);
   const std::optional<PlacedFloating> cells = held ? placed_floating() : std::nullopt;
   return ghost_.update(cells, board, cells ? camera().view() : View{}, now_) || counted;

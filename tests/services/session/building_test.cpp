@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char* kGliderText = "x = 3, y = 3\nbo$2bo$3o!";
 
-Cells together(Cells under, const Cells& over) {
+Cells overlaid(Cells under, const Cells& over) {
   under.add(over);
   return under;
 }
@@ -85,11 +85,11 @@ TEST(Building, DraggingASelectionIsOneEditWhichEscCancels) {
   EXPECT_EQ(session.placed_floating()->place, (Rect{2, 4, 5, 7}));
   const PlacedClip& ghost = session.ghost().picture()->cells;
   EXPECT_EQ(ghost.clip.cells.moved(ghost.corner.x, ghost.corner.y),
-            Cells(reference_advance(together(block, glider.moved(2, 4)), {}, {}, session.ghost().lead()),
+            Cells(reference_advance(overlaid(block, glider.moved(2, 4)), {}, {}, session.ghost().lead()),
                   narrowed_cells(session.camera().view())));
   session.release(Button::Left, 0);
   sitting.settle();
-  EXPECT_EQ(sitting.cells(), together(block, glider.moved(2, 4)));
+  EXPECT_EQ(sitting.cells(), overlaid(block, glider.moved(2, 4)));
   EXPECT_EQ(session.editor().selection(), (Rect{2, 4, 5, 7}));
   EXPECT_FALSE(session.placed_floating());
 
@@ -140,15 +140,15 @@ TEST(Building, ASelectionStepsByItselfBothWays) {
   sitting.session.editor().select({-1, -1, 4, 4});
   for (int generation = 1; generation <= 14; ++generation) {
     sitting.perform({Action::NextPhase});
-    ASSERT_EQ(sitting.cells(), together(blinker, reference_advance(glider, {}, {}, generation))) << generation;
+    ASSERT_EQ(sitting.cells(), overlaid(blinker, reference_advance(glider, {}, {}, generation))) << generation;
   }
   for (int generation = 13; generation >= -6; --generation) {
     sitting.perform({Action::PreviousPhase});
-    ASSERT_EQ(sitting.cells(), together(blinker, reference_advance(glider.moved(-2, -2), {}, {}, generation + 8)));
+    ASSERT_EQ(sitting.cells(), overlaid(blinker, reference_advance(glider.moved(-2, -2), {}, {}, generation + 8)));
   }
   EXPECT_EQ(sitting.generation(), 0);
   sitting.perform({Action::Undo, Action::Undo});
-  EXPECT_EQ(sitting.cells(), together(blinker, glider.moved(-1, -1)));
+  EXPECT_EQ(sitting.cells(), overlaid(blinker, glider.moved(-1, -1)));
   EXPECT_EQ(sitting.session.editor().selection(), (Rect{-2, -2, 3, 3}));
 }
 
@@ -205,6 +205,16 @@ TEST(Building, ShrinksCountsAndClearsOutside) {
   sitting.perform({Action::Clear, Action::Shrink});
   EXPECT_EQ(sitting.session.selection_count().population(), BigInt(0));
   EXPECT_EQ(sitting.last_notice(), "the selection has no live cells");
+}
+
+TEST(Building, AVastSelectionOfEverythingIsCountedAndShrunk) {
+  Sitting sitting({.pattern = "gosper-gun"}, {.kind = BackendKind::HashLife});
+  sitting.session.playback().go_to(BigInt(1) << 50);
+  sitting.session.editor().select(Rect::everything());
+  sitting.perform({Action::Shrink});
+  const Census& census = sitting.session.frame()->census;
+  EXPECT_EQ(sitting.session.selection_count().population(), census.population);
+  EXPECT_EQ(sitting.session.editor().selection(), census.bounds->narrow());
 }
 
 TEST(Building, ALargeRegionIsCountedInParts) {
@@ -269,6 +279,27 @@ TEST(Building, AShapeIsDrawnWhenTheButtonIsReleased) {
   session.release(Button::Left, 0);
   sitting.settle();
   EXPECT_EQ(sitting.cells(), draw("OOOOO/O..../O....", {-2, -1}));
+}
+
+TEST(Building, AStepThatIsCutShortIsFinishedByTheNext) {
+  constexpr std::int64_t kUnit = 100'003;
+  Sitting sitting({.grid = "torus", .soup = Size{256, 256}}, {.kind = BackendKind::Cpu, .threads = 1});
+  Playback& playback = sitting.session.playback();
+  const auto board = sitting.session.document().timeline->board();
+  playback.set_speed(Speed(0).with_unit(kUnit));
+  // The board is held as soon as it is seen part way through a step, so that the pause comes before the step's end.
+  for (bool paused = false; !paused; sitting.now += 5) {
+    playback.run();
+    sitting.tick();
+    const auto held = board->hold();
+    paused = board->generation() % kUnit != 0;
+    if (paused) playback.pause();
+  }
+  sitting.settle();
+  const BigInt reached = sitting.generation();
+  playback.run();
+  sitting.settle();
+  EXPECT_EQ(sitting.generation(), BigInt((reached / kUnit + 1) * kUnit));
 }
 
 TEST(Building, AStepOfThirtyKeepsAGunStill) {
