@@ -20,9 +20,12 @@ class JobDisplay {
   virtual void begin_run(const BoardRequest& request, const std::optional<BigInt>& target, const Console& console) = 0;
   /// Names the run's board, or null for none. Not collective, and throws nothing.
   virtual void set_board(const Backend* board) = 0;
-  /// When an advance that starts now should return for `between_advances`, if it need ever. Not collective.
+  /// When an advance that starts now should return, if it need ever, so that the run asks `wants_board`. Not
+  /// collective.
   [[nodiscard]] virtual std::optional<AdvanceControl::Clock::time_point> deadline() const = 0;
-  virtual void between_advances() = 0;
+  /// Not collective. If it is true on any member, all call `show_board` before the next advance.
+  [[nodiscard]] virtual bool wants_board() const = 0;
+  virtual void show_board() = 0;
   /// Shows `result` last. Later calls do nothing.
   virtual void end_run(const Backend& result) = 0;
 

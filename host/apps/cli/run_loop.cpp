@@ -59,8 +59,11 @@ bool RunLoop::advance_to(const BigInt& target) {
   const BigInt* const checkpoint_interval = std::get_if<BigInt>(&settings_.checkpoint_every);
   const bool counts_rows = outputs_.wants_only_censuses(board_) && *step <= kLongestCountedStep;
   for (BigInt generation = board_.generation(); generation < target;) {
-    if (team_.any(control_.stop.stop_requested())) return false;
-    display_.between_advances();
+    // One vote serves both, so that a job that nobody watches makes no more.
+    if (team_.any(control_.stop.stop_requested() || display_.wants_board())) {
+      if (team_.any(control_.stop.stop_requested())) return false;
+      display_.show_board();
+    }
     set_deadline();
     const BigInt sample_due = outputs_.wants_samples() ? sampling_.next(generation).value_or(target + 1) : target + 1;
     const BigInt checkpoint_due =

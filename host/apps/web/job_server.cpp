@@ -57,24 +57,25 @@ void JobServer::set_board(const Backend* board) {
   if (job_ != nullptr) job_->watch(shared ? nullptr : board);
 }
 
-// The ranks return at the end of a pass, so their passes keep their length. With no watcher, the cost is a few votes
-// ten times a second, where each pass has two.
+// The ranks return at the end of a pass, so their passes keep their length. With no watcher, the cost is two votes
+// twice a second, where each pass has two.
 std::optional<AdvanceControl::Clock::time_point> JobServer::deadline() const {
   using namespace std::chrono_literals;
   if (shared_board_ == nullptr || job_ == nullptr) return std::nullopt;
   const AdvanceControl::Clock::time_point now = AdvanceControl::Clock::now();
-  return now + (now - last_shown_ < 1s ? 5ms : 100ms);
+  return now + (now - last_shown_ < 1s ? 5ms : 500ms);
 }
 
-void JobServer::between_advances() {
-  if (shared_board_ == nullptr || !team_.any(job_ != nullptr && job_->wants_board())) return;
+bool JobServer::wants_board() const { return shared_board_ != nullptr && job_ != nullptr && job_->wants_board(); }
+
+void JobServer::show_board() {
   show_shared_board(team_, *shared_board_, job_);
   last_shown_ = AdvanceControl::Clock::now();
 }
 
 void JobServer::end_run(const Backend& result) {
   set_board(&result);
-  if (shared_board_ != nullptr) show_shared_board(team_, result, job_);
+  if (shared_board_ != nullptr) show_board();
   if (job_ != nullptr) job_->finish();
   stop();
 }

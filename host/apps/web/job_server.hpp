@@ -19,7 +19,8 @@ class JobServer final : public JobDisplay {
   void begin_run(const BoardRequest& request, const std::optional<BigInt>& target, const Console& console) override;
   void set_board(const Backend* board) override;
   [[nodiscard]] std::optional<AdvanceControl::Clock::time_point> deadline() const override;
-  void between_advances() override;
+  [[nodiscard]] bool wants_board() const override;
+  void show_board() override;
   void end_run(const Backend& result) override;
 
   void begin_search(std::optional<std::uint64_t> soups, const Console& console) override;
