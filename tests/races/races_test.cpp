@@ -7,6 +7,7 @@
 #include <numeric>
 #include <thread>
 
+#include "host/apps/web/live/live.hpp"
 #include "host/base/error.hpp"
 #include "host/base/workers.hpp"
 #include "host/engines/auto/auto_backend.hpp"
@@ -320,6 +321,71 @@ TEST(Races, ASessionTakesInputWhileItsThreadsWork) {
   for (int i = 0; i < 100; ++i) session.perform(Faster);
   ASSERT_TRUE(session.playback().speed().flat_out());
   run_for_frames(5);  // The session is then destroyed while it runs.
+}
+
+/// A browser that pans, and acknowledges updates without reading them.
+class PanningBrowser {
+ public:
+  explicit PanningBrowser(Live& live)
+      : client_(live.connect(true, [this](const std::string& message, bool /*binary*/) {
+          if (message.find(R"({"type":"update")") == 4) updates_.fetch_add(1, std::memory_order_relaxed);
+          if (message.find(R"("done":1)") != std::string::npos) done_.store(true, std::memory_order_relaxed);
+        })) {}
+
+  void send(std::string command) { client_->receive(std::move(command), false); }
+
+  /// Returns once a command with the id 1 is done, and `count` more updates have come.
+  void pan_for(int count) {
+    for (int seen = 0; !done_.load(std::memory_order_relaxed) || count > 0;) {
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
+      const int updates = updates_.load(std::memory_order_relaxed);
+      if (std::exchange(seen, updates) == updates) continue;
+      --count;
+      send(R"({"type":"ack","seq":)" + std::to_string(updates) + "}");
+      send(R"({"type":"view","x":"0","y":"0","zoom":0,"width":60,"height":40,"mode":"follow","serial":)" +
+           std::to_string(updates) + "}");
+    }
+  }
+
+ private:
+  std::atomic<int> updates_ = 0;
+  std::atomic<bool> done_ = false;
+  std::unique_ptr<LiveClient> client_;
+};
+
+void visit_briefly(Live& live) {
+  PanningBrowser visitor(live);
+  visitor.send(R"({"type":"download","format":"rle","id":1})");
+  visitor.pan_for(2);
+}
+
+TEST(Races, BrowsersComeAndGoWhileAServedBoardIsEdited) {
+  const auto live = make_live_board({.soup = Size{64, 64}}, {.threads = 2}, false);
+  const RivalThread visitors([&] { visit_briefly(*live); });
+  PanningBrowser editor(*live);
+  editor.send(R"({"type":"stroke","begin":true,"points":[["0","0"],["9","9"]]})");
+  editor.send(R"({"type":"step","by":"40"})");
+  editor.send(R"({"type":"undo"})");
+  editor.send(R"({"type":"open","pattern":"gosper-gun"})");
+  editor.send(R"({"type":"paste","pattern":"glider","x":"-20","y":"0"})");
+  editor.send(R"({"type":"speed","notch":20})");
+  editor.send(R"({"type":"run","id":1})");
+  editor.pan_for(10);
+  visitors.await_round();  // The board is then destroyed while it runs.
+}
+
+TEST(Races, BrowsersComeAndGoWhileAJobRuns) {
+  const auto board = open_board(open_pattern("gosper-gun"), {.kind = BackendKind::Cpu, .threads = 2});
+  const auto job = make_live_job("A gun", std::nullopt);
+  job->watch(board.get());
+  const RivalThread visitors([&] { visit_briefly(*job); });
+  {
+    const RivalThread stepper([&] { board->advance(8); });
+    visitors.await_round();
+    job->watch(nullptr);
+    job->watch(board.get());
+  }
+  job->finish();
 }
 
 }  // namespace

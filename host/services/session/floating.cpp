@@ -7,6 +7,7 @@
 
 #include "host/base/error.hpp"
 #include "host/io/formats/read.hpp"
+#include "host/model/pattern/quadtree.hpp"
 #include "host/model/rules/rule_string.hpp"
 #include "host/services/session/margins.hpp"
 
@@ -72,6 +73,11 @@ std::shared_ptr<Floating> read_floating(Document& document, const std::string& t
                                         const Warn& warn) {
   const Pattern pattern = read_pattern(text, paste_options(document, text, warn), source);
   const Rect box = box_with_margins(text, pattern.grid, editable_bounds(*pattern.cells, source));
+  // A tree is expanded a whole row of blocks at a time, which could fill the memory before the clip met its limit.
+  if (const auto tree = pattern.cells->tree();
+      tree && tree->block_estimate() / 4 * Cells::kBytesPerBlock > document.copy_budget()) {
+    throw LimitError(fmt::format("{} has too many cells to paste; open it instead", source));
+  }
   auto floating = make_floating(Clip::cut_from(*pattern.cells, box, document.copy_budget()), pattern.rule);
   adopt_rule_and_grid(document, pattern, warn);
   return floating;

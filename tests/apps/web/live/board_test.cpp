@@ -57,7 +57,10 @@ TEST(LiveBoard, AFastSpeedShowsWholeStepsAndFlatOutKeepsSending) {
   page.obey({{"type", "speed"}, {"notch", 11}});
   EXPECT_EQ(page.state["playback"]["step"], "8");
   page.press("run");
-  page.await([&] { return page.generation() >= 24; });
+  page.await([&] {
+    EXPECT_EQ(page.generation() % 8, 0);
+    return page.generation() >= 24;
+  });
   page.obey({{"type", "speed"}, {"notch", page.hello["speeds"].size() - 1}});
   for (int frames = 0; frames < 3; ++frames)
     page.await([&, last = page.generation()] { return page.generation() > last; });

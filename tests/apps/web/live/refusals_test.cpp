@@ -3,6 +3,7 @@
 
 #include "tests/apps/web/live/test_page.hpp"
 #include "tests/io/formats/helpers.hpp"
+#include "tests/io/formats/zipped_files.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/scoped_variable.hpp"
 
@@ -142,6 +143,7 @@ TEST(LiveRefusals, NoMessageReachesAFileOrLearnsAPath) {
     EXPECT_NE(page.attempt({{"type", "rule"}, {"rule", rule}}), "") << rule;
     EXPECT_NE(page.attempt({{"type", "paste"}, {"text", text}, {"x", "0"}, {"y", "0"}}), "") << rule;
     EXPECT_NE(page.upload("a.rle", text), "") << rule;
+    EXPECT_NE(page.upload("a.zip", zipped_files({{"a.rle", text}})), "") << rule;
   };
   for (const char* rule : {"Private", "private", "Private.rule"}) expect_all_refused(rule);
   page.press("clear");  // The next board is as closed as the first.
@@ -154,7 +156,9 @@ TEST(LiveRefusals, NoMessageReachesAFileOrLearnsAPath) {
   EXPECT_NE(page.upload(folder / "a.rle", "x = 1, y = 1, rule = Private\no!"), "");
 
   // What is allowed: the upload's own rule, and the one that the server started with.
-  EXPECT_EQ(page.upload("a.rle", "x = 1, y = 1, rule = Ripen\nA!\n" + std::string(kRipenRule)), "");
+  EXPECT_EQ(page.upload("a.zip", zipped_files({{"a.rle", "x = 1, y = 1, rule = Ripen\nA!"},
+                                               {"Ripen.rule", std::string(kRipenRule)}})),
+            "");
   EXPECT_EQ(page.state["board"]["states"], 6);
   page.obey({{"type", "soup"}, {"width", 4}, {"height", 4}});
   EXPECT_EQ(page.state["board"]["rule"], "Ripen");
@@ -166,7 +170,8 @@ TEST(LiveRefusals, BombsAndAbsurdPatternsLeaveTheBoardAsItWas) {
   ServedPattern served({.pattern = "glider"}, {.kind = BackendKind::Cpu, .threads = 1, .max_memory = 64 << 20});
   TestPage& page = served.page;
   EXPECT_THAT(page.upload("a.gz", gzipped_text(std::string(1 << 20, '\n'), 10)), HasSubstr("unpacks to more than"));
-  for (const std::string& text : {solid_macrocell(40), std::string("x = 0, y = 0\n99999999999999o!")}) {
+  for (const std::string& text :
+       {solid_macrocell(30), solid_macrocell(40), std::string("x = 0, y = 0\n99999999999999o!")}) {
     EXPECT_NE(page.upload("a", text), "");
     EXPECT_NE(page.attempt({{"type", "paste"}, {"text", text}, {"x", "0"}, {"y", "0"}}), "");
   }
