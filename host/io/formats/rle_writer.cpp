@@ -200,7 +200,7 @@ void append_rule_text(TextOut& out, const Rule& rule) {
 
 }  // namespace
 
-void write_rle(TextOut& out, const Pattern& pattern, const FlatCells& cells) {
+void write_rle(TextOut& out, const Pattern& pattern, const FlatCells& cells, bool rule_files) {
   if (cells.census.bounds || pattern.generation != 0) out.put(extension_line(cells.census.bounds, pattern.generation));
   write_notes(out, pattern.notes, {"#N ", "#O ", "#C "});
   out.put(fmt::format("x = {}, y = {}, rule = {}\n", cells.box.width(), cells.box.height(),
@@ -210,7 +210,7 @@ void write_rle(TextOut& out, const Pattern& pattern, const FlatCells& cells) {
   } else {
     encode_rle_cells<StateRleEncoder>(out, cells);
   }
-  if (!is_common_rule(pattern.rule)) append_rule_text(out, pattern.rule);
+  if (!is_common_rule(pattern.rule, rule_files)) append_rule_text(out, pattern.rule);
 }
 
 }  // namespace wl::formats

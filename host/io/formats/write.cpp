@@ -36,7 +36,7 @@ void warn_of_other_readers(const Pattern& pattern, const FlatCells& cells, Forma
   }
 }
 
-void warn_of_rule(const Pattern& pattern, Format format, const Warn& warn) {
+void warn_of_rule(const Pattern& pattern, Format format, bool rule_files, const Warn& warn) {
   if (pattern.boundary) {
     warn(
         "the boundary cells (state 6) are left out, so the pattern will run differently; to keep them, save it as a "
@@ -47,7 +47,7 @@ void warn_of_rule(const Pattern& pattern, Format format, const Warn& warn) {
       warn(fmt::format("an array holds only the cells, so name the rule {} when you open it",
                        text::quote(pattern.rule.name())));
     }
-  } else if (format != Format::Rle && !is_common_rule(pattern.rule)) {
+  } else if (format != Format::Rle && !is_common_rule(pattern.rule, rule_files)) {
     warn(fmt::format("this format only names the rule, so keep {}.rule with it; RLE and .wlife hold the rule itself",
                      printable_line(pattern.rule.name())));
   }
@@ -64,7 +64,7 @@ void require_room_for_states(Format format, const Rule& rule) {
 }
 
 void write_text(const TextSink& sink, Pattern pattern, Format format, const Warn& warn,
-                const std::optional<BigRect>& crop) {
+                const std::optional<BigRect>& crop, bool rule_files = true) {
   require_room_for_states(format, pattern.rule);
   TextOut out(sink);
   const std::shared_ptr<const CellSource> whole = pattern.cells;
@@ -77,14 +77,14 @@ void write_text(const TextSink& sink, Pattern pattern, Format format, const Warn
     write_macrocell(out, pattern);
   } else {
     const FlatCells cells(pattern);
-    if (format == Format::Rle) write_rle(out, pattern, cells);
+    if (format == Format::Rle) write_rle(out, pattern, cells, rule_files);
     if (format == Format::Plaintext) write_plaintext(out, pattern, cells);
     if (format == Format::Life105) write_life105(out, pattern, cells);
     if (format == Format::Life106) write_life106(out, pattern, cells);
     if (warn) warn_of_other_readers(pattern, cells, format, warn);
   }
   out.flush();
-  if (warn) warn_of_rule(pattern, format, warn);
+  if (warn) warn_of_rule(pattern, format, rule_files, warn);
 }
 
 }  // namespace
@@ -160,7 +160,7 @@ std::string pattern_text(const Pattern& pattern, Format format) {
 }
 
 void write_pattern(const formats::TextSink& sink, const Pattern& pattern, Format format, const Warn& warn) {
-  formats::write_text(sink, pattern, format, warn, std::nullopt);
+  formats::write_text(sink, pattern, format, warn, std::nullopt, false);
 }
 
 }  // namespace wl

@@ -33,7 +33,8 @@ void check_pattern_size(const std::string& path, const Grid& grid, const std::op
 /// The bytes of a file in `format`, as for the clipboard. Throws InputError and LimitError.
 std::string pattern_text(const Pattern& pattern, Format format = Format::Rle);
 
-/// The same bytes a piece at a time, with the warnings of `save_pattern`. `sink` may throw, to end it.
+/// A file for another machine, a piece at a time, with the warnings of `save_pattern`. No folder is searched for its
+/// rule, so an RLE holds any that is not built in. `sink` may throw, to end it.
 void write_pattern(const std::function<void(std::string_view)>& sink, const Pattern& pattern, Format format,
                    const Warn& warn);
 

@@ -76,7 +76,8 @@ struct FlatCells {
 /// Throws LimitError for a bounding box of more cells than plaintext spells out.
 void check_plaintext_area(const BigInt& area);
 
-void write_rle(TextOut& out, const Pattern& pattern, const FlatCells& cells);
+/// It holds the rule's file unless that is common. `rule_files` is for `is_common_rule`.
+void write_rle(TextOut& out, const Pattern& pattern, const FlatCells& cells, bool rule_files = true);
 void write_plaintext(TextOut& out, const Pattern& pattern, const FlatCells& cells);
 void write_life105(TextOut& out, const Pattern& pattern, const FlatCells& cells);
 void write_life106(TextOut& out, const Pattern& pattern, const FlatCells& cells);

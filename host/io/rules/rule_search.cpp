@@ -203,20 +203,20 @@ std::vector<std::string> searched_rule_folders(const RuleSearch& search) {
 
 Rule find_rule(std::string_view name, const RuleSearch& search) { return RuleFinder(search).rule(text::trim(name)); }
 
-bool is_common_rule(const Rule& rule) {
+bool is_common_rule(const Rule& rule, bool files) {
   if (rule.family() != RuleFamily::RuleFile) return true;
   // Colours from another file may follow the rule's own text.
   const auto holds_it = [&](const RuleFile& file) {
     return has_transitions(file.text) && rule.file_text().starts_with(file.text);
   };
   if (const auto builtin = builtin_rule_file(rule.name()); builtin && holds_it(*builtin)) return true;
-  return std::ranges::any_of(installed_rule_folders(), [&](const RulePath& folder) {
-    try {
-      return holds_it(rule_file_at(folder / (rule_file_stem(rule.name()) + ".rule")));
-    } catch (const Error&) {
-      return false;
-    }
-  });
+  return files && std::ranges::any_of(installed_rule_folders(), [&](const RulePath& folder) {
+           try {
+             return holds_it(rule_file_at(folder / (rule_file_stem(rule.name()) + ".rule")));
+           } catch (const Error&) {
+             return false;
+           }
+         });
 }
 
 RuleAndGrid open_rule(std::string_view text, const RuleSearch& search) {

@@ -35,6 +35,7 @@ Rule find_rule(std::string_view name, const RuleSearch& search);
 RuleAndGrid open_rule(std::string_view text, const RuleSearch& search);
 
 /// Whether its name is enough for other people: it is a notation, a built-in rule or one that came with Golly.
-bool is_common_rule(const Rule& rule);
+/// Without `files` no folder is searched, so Golly's do not count.
+bool is_common_rule(const Rule& rule, bool files = true);
 
 }  // namespace wl

@@ -166,6 +166,15 @@ TEST(LiveRefusals, NoMessageReachesAFileOrLearnsAPath) {
   EXPECT_EQ(page.state["board"]["states"], 3);
 }
 
+TEST(LiveRefusals, ADownloadDoesNotDependOnTheServersGolly) {
+  const Scratch folder;
+  std::filesystem::create_directories(folder / "golly/Rules");
+  folder.write("golly/Rules/Ripen.rule", std::string(kRipenRule));
+  const ScopedVariable variable("XDG_DATA_DIRS", folder.path());
+  ServedPattern served({.rule = "Ripen"});
+  EXPECT_THAT(served.page.download(), HasSubstr("@RULE Ripen"));
+}
+
 TEST(LiveRefusals, BombsAndAbsurdPatternsLeaveTheBoardAsItWas) {
   ServedPattern served({.pattern = "glider"}, {.kind = BackendKind::Cpu, .threads = 1, .max_memory = 64 << 20});
   TestPage& page = served.page;
