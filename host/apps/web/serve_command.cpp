@@ -20,7 +20,8 @@ struct ServeSettings {
 
 int serve_board(const ServeSettings& settings, const Console& console) {
   WebServer server(settings.server, true);
-  std::unique_ptr<Live> board = make_live_board(settings.board, settings.backend, settings.paused);
+  std::unique_ptr<Live> board = make_live_board(settings.board, settings.backend, settings.paused,
+                                                [&console](const std::string& warning) { console.warn(warning); });
   const InterruptWatch interrupts;
   server.start(std::move(board), console);
   console.result(server.json(), "");
