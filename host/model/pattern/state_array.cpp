@@ -60,7 +60,10 @@ State highest_of(std::span<const State> states) {
     std::memcpy(&next, states.data(), sizeof next);
     lanes = next > lanes ? next : lanes;
   }
-  State highest = std::ranges::max(std::bit_cast<std::array<State, sizeof lanes>>(lanes));
+  State highest = 0;
+  // Unrolled, or else `lanes` is kept in memory, which makes the loop above four times slower.
+#pragma GCC unroll 16
+  for (std::size_t lane = 0; lane < sizeof lanes; ++lane) highest = std::max(highest, State{lanes[lane]});
   for (const State state : states) highest = std::max(highest, state);
   return highest;
 }

@@ -124,6 +124,12 @@ def test_a_bad_array_is_refused_and_changes_nothing(cells, error, message):
     assert life.digest == Simulation.open("glider").digest
 
 
+def test_a_bad_state_is_found_wherever_it_is():
+    for row in 200 * np.eye(40, dtype=np.uint8):
+        with pytest.raises(warplife.BadInputError, match="no state 200"):
+            Simulation.from_array([row])
+
+
 def test_an_array_must_fit_its_grid():
     with pytest.raises(warplife.BadInputError, match="within the grid"):
         Simulation.from_array(np.ones((9, 9), bool), grid="torus:8x8")
