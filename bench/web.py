@@ -23,7 +23,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import ClientConnection, connect
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests/apps/web"))
-from served import program, served, socket_of  # noqa: E402
+from served import launcher, served, socket_of  # noqa: E402
 
 WIDTH, HEIGHT = 1920, 1080
 
@@ -145,8 +145,8 @@ def job_rate(output: str) -> float:
     return float(summary["generation"]) / float(summary["seconds"])
 
 
-def served_job_rate(arguments: list[str], watched: bool) -> float:
-    with served(*arguments, "--serve") as server:
+def served_job_rate(arguments: list[str], ranks: int, watched: bool) -> float:
+    with served(*arguments, "--serve", ranks=ranks) as server:
         if watched:
             with contextlib.suppress(ConnectionClosed):
                 with client_of(server.address) as client:
@@ -165,9 +165,9 @@ def measure_job(options: argparse.Namespace, report: Report) -> None:
                  str(options.generations), "--json"]
     ratios: dict[bool, list[float]] = {False: [], True: []}
     for _ in range(options.repeats):
-        alone = job_rate(subprocess.check_output([str(program()), *arguments], text=True))
+        alone = job_rate(subprocess.check_output([*launcher(options.ranks), *arguments], text=True))
         for watched, found in ratios.items():
-            found.append(100 * served_job_rate(arguments, watched) / alone)
+            found.append(100 * served_job_rate(arguments, options.ranks, watched) / alone)
     for watched, found in ratios.items():
         report(Figure(f"Rate of a {options.side}x{options.side} job with {'one watcher' if watched else 'no watcher'}, "
                       f"from {min(found):.1f}% to {max(found):.1f}%", statistics.median(found), "%",
@@ -184,6 +184,7 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=5, help="for which each board is watched")
     parser.add_argument("--side", type=int, default=32768, help="of the job's torus")
     parser.add_argument("--generations", type=int, default=1000, help="of the job")
+    parser.add_argument("--ranks", type=int, default=0, help="run the job under warplife-mpi on so many")
     parser.add_argument("--repeats", type=int, default=5, help="of the job, whose median is shown")
     options = parser.parse_args()
     os.environ["WARPLIFE_BIN"] = options.bin

@@ -17,8 +17,8 @@ PATIENCE = 120.0  # Seconds. Only a failure takes so long.
 ADDRESS = re.compile(r"http://\S+/\?token=\w+")
 
 # As in tests/engines/cluster/jobs_test.cpp, which says why.
-MPI_ENVIRONMENT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "HWLOC_COMPONENTS": "-gl",
-                   "ASAN_OPTIONS": "detect_leaks=0"}
+MPI_ENVIRONMENT = ["OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1", "HWLOC_COMPONENTS=-gl",
+                   "ASAN_OPTIONS=detect_leaks=0"]
 MPIRUN = ("mpirun --quiet --oversubscribe --bind-to none --timeout 300 --mca pml ob1 --mca btl self,vader "
           "--mca btl_vader_single_copy_mechanism none --mca mpi_yield_when_idle 1 "
           "--mca odls_base_sigkill_timeout 0").split()
@@ -26,6 +26,13 @@ MPIRUN = ("mpirun --quiet --oversubscribe --bind-to none --timeout 300 --mca pml
 
 def program(name: str = "warplife") -> Path:
     return Path(os.environ["WARPLIFE_BIN"]) / name
+
+
+def launcher(ranks: int) -> list[str]:
+    """What starts warplife, or warplife-mpi on so many `ranks`."""
+    if ranks == 0:
+        return [str(program())]
+    return ["env", *MPI_ENVIRONMENT, *MPIRUN, "-n", str(ranks), str(program("warplife-mpi"))]
 
 
 def has_mpi() -> bool:
@@ -83,11 +90,11 @@ def served(*arguments: str, ranks: int = 0, cwd: Path | None = None) -> Iterator
         with served("serve", "acorn", "--paused") as server:
             browser.get(server.address)
     """
-    command = [*MPIRUN, "-n", str(ranks), str(program("warplife-mpi"))] if ranks else [str(program())]
+    command = launcher(ranks)
     command += arguments if "--port" in arguments else [*arguments, "--port", "0"]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        environment = {**os.environ, **(MPI_ENVIRONMENT if ranks else {}), "TMPDIR": scratch}
+        environment = {**os.environ, "TMPDIR": scratch}
         with (folder / "output").open("wb") as output, (folder / "errors").open("wb") as errors:
             process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, cwd=cwd,
                                        env=environment)
