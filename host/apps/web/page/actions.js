@@ -55,6 +55,11 @@ export function makeActions({store, connection, viewport, gestures, looks, edito
     else if (!dismissNotices()) document.body.classList.remove("bare");
   };
   const togglePanels = () => document.body.classList.toggle("bare") && notify("info", "Press H to show the panels");
+  const nextTheme = () => {
+    looks.nextTheme();
+    dismissNotices();
+    notify("info", `The ${looks.theme.name} theme`);
+  };
   const openPaste = () => {
     const source = editor.cancelPaste();
     if (source) dialogs.replaceBoard({type: "open", ...source});
@@ -83,7 +88,7 @@ export function makeActions({store, connection, viewport, gestures, looks, edito
       panDown: pan("Pan down", "Down", 0, 1),
       fit: camera("Fit the pattern", "F", () => viewport.fit()),
       follow: camera("Keep fitting", "T", () => viewport.toggleFollowing(), {isOn: () => viewport.following}),
-      nextTheme: always("Next theme", "C", () => looks.nextTheme()),
+      nextTheme: always("Next theme", "C", nextTheme),
       trails: look("Trails", "W", "trails"),
       gridLines: look("Grid lines", "L", "gridLines"),
       panels: camera("Hide the panels", "H", togglePanels),

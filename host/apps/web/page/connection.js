@@ -1,8 +1,8 @@
 // The WebSocket: messages in order, commands that say when they are done, and connecting again.
 
 /**
- * "refused" means that the server answers, but does not take this browser's token.
- * @typedef {"open" | "lost" | "refused"} ConnectionState
+ * "ended" means that the server said goodbye, and "refused" that it answers but does not take this browser's token.
+ * @typedef {"open" | "lost" | "ended" | "refused"} ConnectionState
  * @typedef {object} Listener
  * @property {(state: ConnectionState, reason: string) => void} changed
  * @property {(header: FileHeader, payload: Uint8Array) => void} file
@@ -13,6 +13,8 @@
 /** Milliseconds between tries to connect. */
 const FIRST_DELAY = 250;
 const LONGEST_DELAY = 4000;
+/** The code with which the server closes a WebSocket when the program ends. */
+const GOING_AWAY = 1001;
 
 /** @param {Uint8Array} bytes */
 async function inflate(bytes) {
@@ -37,6 +39,7 @@ export class Connection {
   /** @type {WebSocket?} */
   #socket = null;
   #delay = FIRST_DELAY;
+  #ended = false;
   #lastId = 0;
   #unacknowledged = 0;
   /** @type {Map<number, (done: boolean) => void>} */
@@ -68,7 +71,7 @@ export class Connection {
       handled = handled.then(() => this.#receive(socket, data));
       handled.catch(() => socket.close());
     };
-    socket.onclose = ({reason}) => handled.finally(() => this.#reopen(reason));
+    socket.onclose = (event) => handled.finally(() => this.#reopen(event));
   }
 
   /**
@@ -147,9 +150,10 @@ export class Connection {
     }
   }
 
-  /** @param {string} reason */
-  async #reopen(reason) {
+  /** @param {CloseEvent} event */
+  async #reopen({code, reason}) {
     const wasOpen = this.#socket !== null;
+    if (wasOpen) this.#ended = code === GOING_AWAY;
     this.#socket = null;
     this.#unacknowledged = 0;
     this.#finishRequests(Infinity, false);
@@ -157,7 +161,7 @@ export class Connection {
     const answer = wasOpen ? null : await fetch(`ws${this.#query}`, {cache: "no-store"}).catch(() => null);
     const refused = answer?.status === 403;
     if (refused) this.#query = "";
-    this.#listener.changed(refused ? "refused" : "lost", reason);
+    this.#listener.changed(refused ? "refused" : this.#ended ? "ended" : "lost", reason);
     setTimeout(() => this.open(), this.#delay);
     this.#delay = Math.min(2 * this.#delay, LONGEST_DELAY);
   }

@@ -52,12 +52,14 @@ export function showConnection(state, reason, store) {
   }
   const {playback, search} = store.latest;
   const mode = store.greeted ? store.hello.mode : null;
-  const ended = (mode === "job" && playback?.running === false) || search?.running === false;
-  element("connection").classList.toggle("waiting", state === "lost" && !ended);
-  if (ended) {
-    setText("connection", `The ${mode} has ended. This is how it finished.`);
-  } else if (state === "refused") {
+  const finished = (mode === "job" && playback?.running === false) || search?.running === false;
+  element("connection").classList.toggle("waiting", state === "lost" && !finished);
+  if (state === "refused") {
     setText("connection", "warplife has been started anew. Open the address that it printed.");
+  } else if (finished) {
+    setText("connection", `The ${mode} has ended. This is how it finished.`);
+  } else if (state === "ended") {
+    setText("connection", "warplife has ended. This is the last that it showed.");
   } else if (!mode) {
     setText("connection", "The server cannot be reached, or has too many pages open. Trying again…");
   } else if (reason || before !== state) {

@@ -9,6 +9,8 @@ import {clamp} from "./numbers.js";
 /** Milliseconds between two `view` commands, and between two changes of the address, which browsers limit. */
 const VIEW_INTERVAL = 25;
 const LINK_INTERVAL = 400;
+/** The CSS pixels to a cell of an empty board, enough for a finger. */
+const DRAWING_SIDE = 20;
 
 /**
  * The zoom nearby at which a cell is a whole number of pixels, and so is crisp.
@@ -208,7 +210,16 @@ export class Viewport {
     // This also sends the view, which a new connection needs.
     this.#measure();
     if (isFirst && this.#openLink()) return;
-    if (isNew) this.#ask({mode: this.#store.hello.mode === "job" ? "follow" : "fit"});
+    if (!isNew) return;
+    if (this.#store.hello.mode === "job") {
+      this.#ask({mode: "follow"});
+    } else if (this.#store.latest.status?.population === "0" && board.grid === "infinite") {
+      const zoom = crispZoom(Math.log2(DRAWING_SIDE * this.density));
+      this.#motion.jump(this.camera.with({centre: {x: 0n, y: 0n}, zoom}));
+      this.#ask({mode: "fixed"});
+    } else {
+      this.#ask({mode: "fit"});
+    }
   }
 
   /** @param {Frame} frame */
@@ -227,8 +238,9 @@ export class Viewport {
   #measure() {
     if (this.#boardId === null) return;
     const {view_side: mostSide, view_pixels: mostPixels} = this.#store.hello.limits;
-    const width = Math.max(1, Math.round(innerWidth * devicePixelRatio));
-    const height = Math.max(1, Math.round(innerHeight * devicePixelRatio));
+    // Unlike `innerWidth`, this keeps its fraction, so each pixel of the canvas is one of the screen.
+    const box = this.#canvas.getBoundingClientRect();
+    const [width, height] = [box.width, box.height].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
     if (width !== this.#canvas.width || height !== this.#canvas.height) Object.assign(this.#canvas, {width, height});
     // On the densest screens, a sample of one pixel would be too small to see.
     let scale = devicePixelRatio > 2 ? 2 : 1;
