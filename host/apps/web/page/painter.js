@@ -48,7 +48,8 @@ export class Painter {
     context.fillRect(0, 0, context.canvas.width, context.canvas.height);
     if (!board || !colours || !frame || !status) return;
     const {palette} = colours[theme.name];
-    const running = playback?.running ?? false;
+    // Word of a pause may come before the last frames of the run, whose rate is not yet 0.
+    const running = Boolean(playback?.running) || status.rate > 0;
     const generation = BigInt(status.generation);
     this.#picture.update({frame, board, generation, running, theme, palette, trails}, this.#store.samples);
     this.#drawPicture(frame);
@@ -112,7 +113,7 @@ export class Painter {
     if (side > LARGEST_SAMPLE) return;
     const {hexagonal} = this.#viewport.camera;
     // Small samples of uneven sizes would shimmer, and large ones that were blended would be blurred.
-    context.imageSmoothingEnabled = side < 2 && (side !== 1 || hexagonal);
+    context.imageSmoothingEnabled = side < 1.8 && (side !== 1 || hexagonal);
     if (hexagonal) {
       drawSlanted(context, this.#picture, origin, side);
     } else {

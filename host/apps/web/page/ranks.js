@@ -28,7 +28,9 @@ export class Ranks {
    */
   draw(painter, theme) {
     const {context, density} = painter;
-    for (const rank of this.#store.latest.ranks ?? []) {
+    // The chosen one comes last, since neighbours share their sides.
+    const ranks = this.#store.latest.ranks ?? [];
+    for (const rank of [...ranks, ...ranks.filter((each) => each.rank === this.#chosen)]) {
       if (!rank.rect) continue;
       const {path, corners} = painter.outline(rectOf(rank.rect));
       if (corners.length === 0) continue;
