@@ -54,6 +54,17 @@ def test_watching_does_not_change_a_run(ranks: int) -> None:
     assert dict(zip(["x", "y", "width", "height"], map(int, seen["status"]["bounds"]))) == then["bounding_box"]
 
 
+def test_a_client_that_acknowledges_nothing_still_gets_the_end() -> None:
+    board = ["--soup", "256x256", "--grid", "torus", "--rule", "B34/S34"]
+    with served("run", *board, *FOR_EVER, "--json", "--serve") as server, client_of(server.address) as client:
+        client.read()
+        client.read()
+        server.stop()
+        client.read()
+        assert generation(client.state) == json.loads(server.output)["generation"]
+        assert not client.state["playback"]["running"]
+
+
 @ON_ANY_RANKS
 def test_a_run_that_nobody_watches_ends_as_usual(ranks: int, tmp_path: Path) -> None:
     job = ["run", "--soup", "64x64", "--grid", "torus", "-g", "200", "--every", "50"]

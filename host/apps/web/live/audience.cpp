@@ -49,10 +49,11 @@ struct Audience::Client {
   bool writing = false;
   std::uint64_t sent = 0;
   std::uint64_t acknowledged = 0;
+  std::uint64_t most_unacknowledged = kUnacknowledgedUpdates;
   std::uint64_t after_file = 0;  // The update that follows the last file, whose `ack` shows that the file was read.
   Clock::time_point next_update;
 
-  [[nodiscard]] bool has_room() const { return sent - acknowledged < kUnacknowledgedUpdates; }
+  [[nodiscard]] bool has_room() const { return sent - acknowledged < most_unacknowledged; }
   [[nodiscard]] bool can_take_file() const { return file && acknowledged >= after_file; }
 
   void deliver(std::string message, bool binary) {
@@ -208,6 +209,11 @@ void Audience::notify(std::optional<ClientId> to, const Notice& notice) {
 
 void Audience::flush() {
   std::unique_lock lock(mutex_);
+  // A page in a hidden tab acknowledges nothing, and is still to show the end when it is looked at again.
+  for (const auto& [id, client] : clients_) {
+    client->most_unacknowledged = kUnacknowledgedUpdates + 1;
+    client->changed.notify_one();
+  }
   progress_.wait_for(lock, std::chrono::seconds(1), [this] {
     return std::ranges::all_of(clients_, [](const auto& entry) {
       const Client& client = *entry.second;

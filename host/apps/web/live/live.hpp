@@ -23,7 +23,7 @@ inline constexpr std::size_t kLongestLiveMessage = std::size_t{16} << 20;
 class LiveClient {
  public:
   /// Queues a message, and never waits. Called on any thread, but on one at a time. Few messages are ever unread: the
-  /// greeting, two updates and one file.
+  /// greeting, three updates and one file.
   using Send = std::function<void(std::string message, bool binary)>;
 
   virtual ~LiveClient() = default;
