@@ -11,10 +11,10 @@ declare -A packages=(
             libhwy-dev libtbb-dev libgmp-dev libpng-dev libgif-dev libzip-dev libmd-dev libglm-dev
             libboost-dev"
   [viewer]="libglfw3-dev python3-glad libimgui-dev libstb-dev libgl-dev libegl-dev libopengl-dev libx11-dev
-            libwayland-dev fonts-inter fonts-font-awesome libgl1-mesa-dri libglx-mesa0 libegl-mesa0"
+            libwayland-dev libfontconfig-dev fonts-inter fonts-font-awesome libgl1-mesa-dri libglx-mesa0 libegl-mesa0"
   [mpi]="libopenmpi-dev openmpi-bin"
   [tests]="libgtest-dev libgmock-dev libbenchmark-dev libboost-context-dev golly xvfb xauth xdotool xclip openbox
-           python3-pip"
+           fonts-droid-fallback python3-pip"
   [sanitizers]="clang-19 libclang-rt-19-dev llvm-19"
   [pip]="python3-pip"
   [package]="dpkg-dev file"

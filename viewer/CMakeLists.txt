@@ -1,5 +1,6 @@
 find_package(glfw3 3.3 REQUIRED)
 pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
+pkg_check_modules(FONTCONFIG REQUIRED IMPORTED_TARGET fontconfig)
 pkg_check_modules(WAYLAND REQUIRED IMPORTED_TARGET wayland-client)
 find_program(WARPLIFE_GLAD glad REQUIRED)
 find_file(WARPLIFE_TEXT_FONT NAMES Inter-Medium.otf Inter-Medium.ttf
@@ -24,28 +25,36 @@ add_library(warplife_viewer OBJECT
   panels/count_dialogs.cpp
   panels/dialogs.cpp
   panels/edit_bars.cpp
-  panels/file_dialog.cpp
+  panels/fallback_fonts.cpp
+  panels/file_views.cpp
   panels/gui.cpp
   panels/hud.cpp
+  panels/legend.cpp
   panels/messages.cpp
   panels/minimap.cpp
   panels/notes_dialog.cpp
+  panels/open_dialog.cpp
   panels/overlays.cpp
   panels/parts_dialog.cpp
+  panels/population_graph.cpp
+  panels/save_dialog.cpp
   panels/state_palette.cpp
+  panels/status_line.cpp
   panels/style.cpp
   panels/tab_strip.cpp
+  panels/thumbnails.cpp
   panels/transport.cpp
   panels/widgets.cpp
+  render/activity_map.cpp
   render/board_renderer.cpp
   render/gl.cpp
   render/texture_target.cpp
   window/app.cpp
   window/monitors.cpp
-  window/window.cpp
-  panels/thumbnails.cpp)
+  window/window.cpp)
 warplife_embed(warplife_viewer viewer/render/assets.hpp
   cover_vertex_shader render/shaders/cover.vert
+  activity_fragment_shader render/shaders/activity.frag
   colour_fragment_shader render/shaders/colour.frag
   board_fragment_shader render/shaders/board.frag
   hexagons_fragment_shader render/shaders/hexagons.frag
@@ -53,7 +62,7 @@ warplife_embed(warplife_viewer viewer/render/assets.hpp
   icon_font "${WARPLIFE_ICON_FONT}")
 target_compile_definitions(warplife_viewer PRIVATE GLFW_INCLUDE_NONE)
 target_link_libraries(warplife_viewer PUBLIC warplife_session warplife_cli warplife_glad glfw PkgConfig::IMGUI
-  ${CMAKE_DL_LIBS})
+  PkgConfig::FONTCONFIG ${CMAKE_DL_LIBS})
 
 # Compiled everywhere, so that it is always checked, but linked only with a GLFW that can choose Wayland.
 add_library(warplife_output_tracker STATIC window/output_tracker.cpp)

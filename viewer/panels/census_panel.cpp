@@ -57,7 +57,7 @@ void draw_census(const Ui& ui) {
   ObjectList& objects = ui.session.objects();
   if (!objects.is_open()) return;
   const ImVec2 corner{ui.margin() + style.px(54), ui.margin() + style.px(110)};
-  const ImVec2 row_size = style.px(230, 34);
+  const ImVec2 row_size = style.px(ui.cramped() ? 204 : 230, 34);
   const Card card("census", corner, {0, 0}, style.px(6, 6), {}, kHudFlags);
   ImGui::PushFont(style.small);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2());
@@ -80,7 +80,7 @@ void draw_census(const Ui& ui) {
   if (!rows.empty()) {
     // It ends above the transport, and scrolls if it must.
     const float room = ui.screen().y - ui.status_height() - corner.y - style.px(190);
-    const float height = std::min(row_size.y * static_cast<float>(rows.size()), std::max(room, 2.5F * row_size.y));
+    const float height = std::min(row_size.y * static_cast<float>(rows.size()), std::max(room, 1.5F * row_size.y));
     ImGui::SetCursorPos(style.px(6, 36));
     ImGui::BeginChild("objects", {row_size.x, height}, false, ImGuiWindowFlags_NoBackground);
     ImGuiListClipper clipper;

@@ -14,6 +14,12 @@
 namespace wl {
 namespace {
 
+void scroll_by_key(const Ui& ui, std::string_view key) {
+  const float step = key.starts_with("Page") ? ImGui::GetWindowHeight() * 0.8F : ui.style.px(60);
+  if (key.ends_with("Down")) ImGui::SetScrollY(ImGui::GetScrollY() + step);
+  if (key.ends_with("Up")) ImGui::SetScrollY(std::max(ImGui::GetScrollY() - step, 0.0F));
+}
+
 class HelpForm final : public Form {
  public:
   HelpForm() : Form("Keys and mouse", 1300) {}
@@ -172,8 +178,9 @@ std::unique_ptr<Form> Dialogs::make_form(const Ui& ui) {
     case Dialog::Library:
       return make_library_form();
     case Dialog::Open:
+      return make_open_form(ui, folder_);
     case Dialog::Save:
-      return make_file_form(ui, shown_ == Dialog::Save, folder_);
+      return make_save_form(ui, folder_);
     case Dialog::Tabs:
       return make_tab_list_form(ui);
     case Dialog::Parts:
@@ -215,6 +222,7 @@ void Dialogs::draw(const Ui& ui) {
   ImGui::SameLine(right - style.px(28));
   if (icon_button(ui, "close", icon::kClose, Emphasis::Plain, 28)) ui.session.close_dialog();
   ImGui::Spacing();
+  if (shown_ == Dialog::Help || shown_ == Dialog::About) scroll_by_key(ui, key);
   form_->draw(ui, key);
 }
 

@@ -39,7 +39,8 @@ std::unique_ptr<Form> make_step_size_form(const Ui& ui);
 std::unique_ptr<Form> make_ghost_form(const Ui& ui);
 std::unique_ptr<Form> make_library_form();
 /// `folder` is where the user last looked, and outlives the form.
-std::unique_ptr<Form> make_file_form(const Ui& ui, bool saving, std::string& folder);
+std::unique_ptr<Form> make_open_form(const Ui& ui, std::string& folder);
+std::unique_ptr<Form> make_save_form(const Ui& ui, std::string& folder);
 
 /// Shows the dialog that the session asks for.
 class Dialogs {

@@ -118,6 +118,7 @@ struct Gui::Parts {
 
 Gui::Gui(Session& session) : session_(session), parts_(new Parts{.desktop = session.desktop()}) {
   ImGuiIO& io = ImGui::GetIO();
+  io.UserData = &parts_->style.fallbacks;
   io.IniFilename = nullptr;
   io.LogFilename = nullptr;
   io.ConfigInputTextCursorBlink = false;
@@ -139,8 +140,10 @@ bool Gui::resize(glm::ivec2 size, double scale) {
   parts_->style.set_scale(static_cast<float>(scale));
   const Style& style = parts_->style;
   const bool panels = session_.looks().panels;
-  Layout layout{
-      .size = size, .room = {{0, 0}, size}, .minimap = panels ? minimap_size(style) : glm::ivec2(), .scale = scale};
+  Layout layout{.size = size,
+                .room = {{0, 0}, size},
+                .minimap = panels && !style.cramped(to_im(size)) ? minimap_size(style) : glm::ivec2(),
+                .scale = scale};
   if (panels) layout.room = room_between_panels(style, size);
   if (panels && has_edit_bar(session_)) layout.room.max.y -= button_bar_height(style);
   if (layout == std::exchange(parts_->layout, layout)) return false;
@@ -172,7 +175,7 @@ void Gui::press(const KeyEvent& event) {
   const bool in_lines = line != kLineKeys.end() && parts_->dialogs.edits_lines() && !event.modifiers.control;
   if (editing != kEditingKeys.end() || in_lines) {
     const ImGuiKey key = in_lines ? line->second : editing->second;
-    if (event.name == "Left" || event.name == "Right") parts_->dialogs.press(event.name);
+    if (event.name == "Left" || event.name == "Right" || event.name == "Tab") parts_->dialogs.press(event.name);
     feed_modifiers(io, event.modifiers);
     feed_key(io, key, true);
     run_frame();
@@ -210,6 +213,7 @@ void Gui::run_frame(bool drawn) {
   ImGui::GetIO().DeltaTime =
       std::clamp(std::chrono::duration<float>(now - std::exchange(parts.last_frame, now)).count(), 1e-6F, 1.0F);
   parts.style.set_theme(*session_.looks().theme);
+  parts.style.load_missing_letters();
   ImGui::NewFrame();
   if (session_.frame()) parts.colours.update(*parts.style.theme, session_.frame()->rule);
   const Ui ui{session_, parts.style, parts.colours, drawn};
@@ -235,6 +239,7 @@ void Gui::run_frame(bool drawn) {
 
 void Gui::draw() {
   run_frame(true);
+  if (parts_->style.fallbacks.outdated()) run_frame(true);
   if (parts_->layout) render(*ImGui::GetDrawData());
 }
 

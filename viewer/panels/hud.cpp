@@ -1,13 +1,10 @@
 #include "viewer/panels/hud.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "host/engines/table.hpp"
-#include "host/model/rules/rule_string.hpp"
 #include "host/services/session/readouts.hpp"
+#include "viewer/panels/status_line.hpp"
 #include "viewer/panels/tab_strip.hpp"
 
 namespace wl {
@@ -28,6 +25,7 @@ void menu_items(const Ui& ui, std::initializer_list<std::pair<Action, bool>> ite
 bool draw_menu(const Ui& ui, bool close) {
   if (icon_button(ui, "menu", icon::kMenu)) ImGui::OpenPopup("menu");
   ImGui::SetNextWindowPos(ImGui::GetItemRectMin() + ui.style.px(0, 38));
+  ImGui::SetNextWindowSizeConstraints({0, 0}, ui.screen() - ImGui::GetItemRectMin() - ui.style.px(0, 42));
   if (!ImGui::BeginPopup("menu", ImGuiWindowFlags_NoMove)) return false;
   const Looks& looks = ui.session.looks();
   using enum Action;
@@ -46,6 +44,7 @@ bool draw_menu(const Ui& ui, bool close) {
   menu_items(ui, {{NextTheme, {}},
                   {Trails, looks.trails},
                   {GridLines, looks.grid_lines},
+                  {Activity, looks.activity},
                   {Tiles, looks.tiles},
                   {Panels, {}},
                   {Fullscreen, ui.session.desktop().fullscreen()}});
@@ -110,6 +109,7 @@ void draw_tools(const Ui& ui) {
   if (session.frame()->rule.shape().states > 2) {
     action_button(ui, icon::kPick, Action::PickTool, on_if(session.tool() == Tool::Pick));
   }
+  if (ui.cramped()) return ImGui::PopStyleVar();
   ImGui::Separator();
   const bool ran = session.frame()->generation > session.frame()->span.first;
   action_button(ui, icon::kUndo, Action::Undo, enabled_if(session.document().can_undo || ran));
@@ -127,66 +127,11 @@ void draw_zoom_buttons(const Ui& ui) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, style.px(2, 3));
   action_button(ui, icon::kFollow, Action::Follow, on_if(ui.session.following()));
   action_button(ui, icon::kFit, Action::Fit);
+  if (ui.cramped()) return ImGui::PopStyleVar();
   ImGui::Separator();
   action_button(ui, icon::kPlus, Action::ZoomIn);
   action_button(ui, icon::kMinus, Action::ZoomOut);
   ImGui::PopStyleVar();
-}
-
-std::string shares_text(const std::vector<BackendShare>& shares) {
-  std::string text;
-  for (const BackendShare& share : shares) {
-    text += fmt::format("\n{}: {} generations in {:.2f} s", engine_info(share.kind).label,
-                        count_text(share.generations), share.seconds);
-  }
-  return text;
-}
-
-void draw_status_line(const Ui& ui) {
-  const Style& style = ui.style;
-  const Session& session = ui.session;
-  const Frame& frame = *session.frame();
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
-  const Card card("status", {-1, ui.screen().y + 1}, {0, 1}, style.px(14, 6),
-                  {ui.screen().x + 2, ui.status_height() + 1}, kHudFlags);
-  ImGui::PopStyleVar();
-  const auto fact = [&](std::string_view name, const std::string& value) {
-    ImGui::SameLine(0, style.px(22));
-    label(name, style.faint);
-    ImGui::SameLine(0, style.px(6));
-    label(value, style.text);
-  };
-  ImGui::PushFont(style.small);
-  label("Rule", style.faint);
-  ImGui::SameLine(0, style.px(6));
-  if (link(ui, "rule", elided(rule_string(frame.rule, frame.grid), style.px(200)), style.text)) {
-    ui.session.perform(Action::ChangeRule);
-  }
-  fact("Scale", scale_text(session.camera().zoom()));
-  fact("Gen/s", session.rate() > 0 ? rate_text(session.rate()) : "0");
-  if (session.pointer()) {
-    const BigPoint cell = session.camera().cell_at(*session.pointer());
-    fact("x", count_text(cell.x, 24));
-    ImGui::SameLine(0, style.px(10));
-    label("y", style.faint);
-    ImGui::SameLine(0, style.px(6));
-    label(count_text(cell.y, 24), style.text);
-    if (const std::optional<State> state = session.pointed_state()) {
-      fact("State", elided(state_text(frame.rule, *state), style.px(180)));
-    }
-  }
-  const float help_at = ui.screen().x - style.px(92);
-  const float room = help_at - ImGui::GetItemRectMax().x - style.px(44);
-  const std::string engine = fmt::format("{}  \u00b7  {}", engine_info(frame.backend).label, frame.route);
-  if (room > style.px(40)) {
-    const std::string shown = elided(engine, room);
-    ImGui::SameLine(help_at - style.px(22) - ImGui::CalcTextSize(shown.c_str()).x);
-    label(shown, style.faint);
-    if (ImGui::IsItemHovered()) tooltip(ui, engine + shares_text(frame.shares));
-  }
-  ImGui::SameLine(help_at);
-  if (link(ui, "help", "Press ? for help", style.faint)) ui.session.perform(Action::Help);
-  ImGui::PopFont();
 }
 
 }  // namespace

@@ -11,19 +11,17 @@ glm::ivec2 minimap_size(const Style& style) { return to_pixel(style.px(200, 132)
 
 void Minimap::develop(const std::shared_ptr<const Overview>& overview, const Palette& palette, int states) {
   if (overview == overview_ && palette == palette_) return;
-  if (states != states_ || overview_->view.level != overview->view.level) {
-    curve_ = rule_tone_curve(overview->view.level, states);
-  }
+  const Shading fitted = fit_shading(overview->samples, overview->view.level, states);
+  const bool same_scale = overview_ && overview_->view.level == overview->view.level;
+  shading_ = same_scale ? steadied_shading(shading_, fitted) : fitted;
   overview_ = overview;
   palette_ = palette;
-  states_ = states;
-  std::vector<Rgb> colours(overview->samples.size());
   // So small a picture needs its faintest life brighter than the board's.
-  const auto tone_of = [&](Shade shade) {
-    const Tone least = states == 2 ? 96 : curve_[state_shade(kFullShade / 40, state_of_shade(shade))];
-    return shade == 0 ? 0 : std::max(curve_[shade], least);
-  };
-  std::ranges::transform(overview->samples, colours.begin(), [&](Shade shade) { return palette[tone_of(shade)]; });
+  Shading lifted = shading_;
+  lifted.dimmest = std::max(lifted.dimmest, 0.25);
+  std::vector<Rgb> colours(overview->samples.size());
+  std::ranges::transform(overview->samples, colours.begin(),
+                         [&](Shade shade) { return palette[lifted.tone(shade, states)]; });
   texture_ = Texture(Texture::Format::Rgb8, {overview->view.width, overview->view.height},
                      overview->camera.zoom() >= 1 ? GL_NEAREST : GL_LINEAR, colours.data());
 }
@@ -31,7 +29,7 @@ void Minimap::develop(const std::shared_ptr<const Overview>& overview, const Pal
 void Minimap::draw(const Ui& ui) {
   const Style& style = ui.style;
   const Frame& frame = *ui.session.frame();
-  if (!frame.overview) return;
+  if (!frame.overview || ui.cramped()) return;
   develop(frame.overview, ui.colours.palette(), frame.rule.shape().states);
   const Camera& map = overview_->camera;
   const Card card("minimap", {ui.screen().x - ui.margin(), ui.margin()}, {1, 0}, style.px(6, 6), {}, kHudFlags);

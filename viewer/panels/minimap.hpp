@@ -20,8 +20,7 @@ class Minimap {
 
   std::shared_ptr<const Overview> overview_;  // What `texture_` holds.
   Palette palette_{};
-  int states_ = 0;  // With the level, what `curve_` is for.
-  std::vector<Tone> curve_;
+  Shading shading_;
   Texture texture_;
 };
 

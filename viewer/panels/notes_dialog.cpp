@@ -49,6 +49,7 @@ class NotesForm final : public Form {
     if (!comments_fit_) return paragraph("The comments are too long to edit here, and stay as they are.", style.faint);
     const float height = std::min(style.px(260), ui.screen().y - style.px(250));
     const ImVec2 corner = ImGui::GetCursorScreenPos();
+    note_letters(comments_.data());
     if (ImGui::InputTextMultiline("##comments", comments_.data(), comments_.size(), {-1, height})) {
       notes_.comments = comments_of_text(comments_.substr(0, comments_.find('\0')));
     }

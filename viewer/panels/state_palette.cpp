@@ -58,9 +58,11 @@ void StatePalette::draw(const Ui& ui) {
   const float side = width / static_cast<float>(columns);
   const ImVec2 size{std::floor(side), listed ? style.px(24) : std::floor(side)};
 
-  // It ends above the zoom buttons, and scrolls if it must.
-  const float top = ui.margin() + static_cast<float>(minimap_size(style).y) + style.px(20);
-  const float room = ui.screen().y - ui.status_height() - top - style.px(listed ? 204 : 228);
+  // It ends above the panels below it, and scrolls if it must.
+  const float top =
+      ui.margin() + (ui.cramped() ? style.px(110) : static_cast<float>(minimap_size(style).y) + style.px(20));
+  const float room =
+      ui.screen().y - ui.status_height() - top - style.px(listed ? 204 : 228) + (ui.cramped() ? style.px(50) : 0);
   const Card card("states", {ui.screen().x - ui.margin(), top}, {1, 0}, style.px(6, 6), {}, kHudFlags);
   ImGui::PushFont(style.small);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2());

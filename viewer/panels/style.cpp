@@ -10,8 +10,6 @@
 namespace wl {
 namespace {
 
-// Latin, Greek, Cyrillic, punctuation and arrows.
-constexpr std::array<ImWchar, 11> kTextGlyphs{0x20, 0x17F, 0x391, 0x3C9, 0x400, 0x45F, 0x2010, 0x2027, 0x2190, 0x2193};
 constexpr std::array<ImWchar, 9> kIconGlyphs{0xF002, 0xF0E2, 0xF112, 0xF12D, 0xF1FB, 0xF1FB, 0xF252, 0xF256};
 
 ImFont* add_font(std::string_view file, float pixels, const ImWchar* glyphs, ImFontConfig config = {}) {
@@ -47,23 +45,43 @@ ImTextureID image_of(const Texture& texture) { return std::bit_cast<ImTextureID>
 
 float Style::px(float length) const { return std::round(length * scale); }
 
-void Style::set_scale(float new_scale) {
-  if (new_scale == std::exchange(scale, new_scale)) return;
+void Style::build_fonts() {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
-  add_font(assets::text_font(), px(17), kTextGlyphs.data());
   ImFontConfig merged;
   merged.MergeMode = true;
+  const auto add_text_font = [&](float pixels) {
+    ImFont* const font = add_font(assets::text_font(), pixels, kTextGlyphs.data());
+    for (const FallbackFonts::Font* fallback : fallbacks.fonts()) {
+      ImFontConfig config = merged;
+      config.FontNo = fallback->index;
+      add_font(fallback->bytes, pixels, fallback->ranges.data(), config);
+    }
+    return font;
+  };
+  add_text_font(px(17));
   add_font(assets::icon_font(), px(15), kIconGlyphs.data(), merged);
-  small = add_font(assets::text_font(), px(14), kTextGlyphs.data());
+  small = add_text_font(px(14));
   large = add_font(assets::text_font(), px(26), atlas.GetGlyphRangesDefault());
+  if (!atlas.Build() && !fallbacks.fonts().empty()) {
+    fallbacks.discard();
+    return build_fonts();
+  }
   unsigned char* texels = nullptr;
   glm::ivec2 size{};
   atlas.GetTexDataAsRGBA32(&texels, &size.x, &size.y);
   glyphs = Texture(Texture::Format::Rgba8, size, GL_LINEAR, texels);
   atlas.SetTexID(image_of(glyphs));
   for (ImFont* font : atlas.Fonts) even_out_digits(*font);
+}
 
+void Style::load_missing_letters() {
+  if (fallbacks.update()) build_fonts();
+}
+
+void Style::set_scale(float new_scale) {
+  if (new_scale == std::exchange(scale, new_scale)) return;
+  build_fonts();
   ImGuiStyle& sizes = ImGui::GetStyle();
   sizes.WindowPadding = px(14, 12);
   sizes.WindowMinSize = {1, 1};
@@ -81,13 +99,14 @@ void Style::set_theme(const Theme& new_theme) {
   if (&new_theme == std::exchange(theme, &new_theme)) return;
   const bool dark = theme->dark;
   const Rgb ink = Rgb::hex(dark ? 0xE9EDF5 : 0x1B2030);
-  const Rgb card = Rgb::hex(dark ? 0x161A26 : 0xFFFFFF);
+  // Lighter than both the board and the outside of a bounded grid.
+  const Rgb card = Rgb::hex(dark ? 0x252B3B : 0xFFFFFF);
   text = colour_of(ink);
-  faint = colour_of(Rgb::hex(dark ? 0x929BB0 : 0x646B7D));
+  faint = colour_of(Rgb::hex(dark ? 0xA0A9BD : 0x646B7D));
   accent = colour_of(theme->accent);
   on_accent = colour_of(theme->background);
   hover = colour_of(ink, 0.1F);
-  line = colour_of(ink, dark ? 0.1F : 0.16F);
+  line = colour_of(ink, dark ? 0.14F : 0.2F);
   warning = colour_of(Rgb::hex(dark ? 0xF5C451 : 0xA66A00));
   error = colour_of(Rgb::hex(dark ? 0xFF8A80 : 0xC62828));
 

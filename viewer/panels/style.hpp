@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "host/io/images/theme.hpp"
+#include "viewer/panels/fallback_fonts.hpp"
 #include "viewer/render/gl.hpp"
 
 namespace wl {
@@ -57,16 +58,22 @@ struct Style {
   /// Each does nothing unless its argument is new.
   void set_scale(float new_scale);
   void set_theme(const Theme& new_theme);
+  /// Adds to the fonts the letters that have been shown and were missing.
+  void load_missing_letters();
 
   /// Scales a length from the pixels of a screen at 100% to those of this one.
   [[nodiscard]] float px(float length) const;
   [[nodiscard]] ImVec2 px(float x, float y) const { return {px(x), px(y)}; }
+
+  /// Whether a window of this size is too small for all the panels, so that some must be left out.
+  [[nodiscard]] bool cramped(ImVec2 screen) const { return screen.x < px(700) || screen.y < px(520); }
 
   float scale = 0;
   const Theme* theme = nullptr;
   ImFont* small = nullptr;
   ImFont* large = nullptr;
   Texture glyphs;
+  FallbackFonts fallbacks;
 
   ImU32 text = 0;
   ImU32 faint = 0;
@@ -76,6 +83,9 @@ struct Style {
   ImU32 line = 0;
   ImU32 warning = 0;
   ImU32 error = 0;
+
+ private:
+  void build_fonts();
 };
 
 }  // namespace wl

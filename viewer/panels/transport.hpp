@@ -16,6 +16,7 @@ class Transport {
   void draw_timeline(const Ui& ui);
 
   std::optional<BigInt> held_at_;  // Where the scrubber is while it is dragged.
+  bool logarithmic_ = false;
 };
 
 }  // namespace wl

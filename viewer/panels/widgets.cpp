@@ -10,7 +10,11 @@ namespace {
 
 /// ImGui draws each string as one batch with 16-bit indices, and aborts on one of more than 16,383 letters. So all text
 /// passes through here.
-std::string drawable(std::string_view text) { return shortened(text, kMostLineBytes); }
+std::string drawable(std::string_view text) {
+  std::string shown = shortened(text, kMostLineBytes);
+  note_letters(shown);
+  return shown;
+}
 
 }  // namespace
 
@@ -45,6 +49,15 @@ std::string elided(std::string_view whole, float width) {
   ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width - ImGui::GetFontSize(), 0, text.c_str(), nullptr, &end);
   text.resize(end - text.c_str());
   return text + "\u2026";
+}
+
+std::string elided_start(std::string_view whole, float width) {
+  std::string_view text = whole.substr(whole.size() - std::min<std::size_t>(whole.size(), 400));
+  note_letters(text);
+  const auto fits = [&](float room) { return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x <= room; };
+  if (text.size() == whole.size() && fits(width)) return std::string(text);
+  while (!text.empty() && ((text[0] & 0xC0) == 0x80 || !fits(width - ImGui::GetFontSize()))) text.remove_prefix(1);
+  return "\u2026" + std::string(text);
 }
 
 void tooltip(const Ui& ui, std::string_view text, std::string_view key) {
@@ -102,6 +115,21 @@ bool link(const Ui& ui, const char* id, std::string_view text, ImU32 colour, ImF
   return pressed;
 }
 
+float chip_width(const Ui& ui, const char* text) { return std::round(ImGui::CalcTextSize(text).x) + ui.style.px(22); }
+
+bool chip(const Ui& ui, const char* text, bool on) {
+  const Style& style = ui.style;
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size{chip_width(ui, text), style.px(28)};
+  const bool pressed = ImGui::InvisibleButton(text, size);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  if (on) list.AddRectFilled(corner, corner + size, colour_of(style.theme->accent, 0.18F), size.y / 2);
+  if (ImGui::IsItemHovered()) list.AddRectFilled(corner, corner + size, style.hover, size.y / 2);
+  list.AddText(corner + ImVec2(style.px(11), std::round((size.y - ImGui::GetFontSize()) / 2)),
+               on ? style.accent : style.text, text);
+  return pressed;
+}
+
 bool primary_button(const Ui& ui, const char* text) {
   for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonActive}) ImGui::PushStyleColor(part, ui.style.accent);
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, colour_of(ui.style.theme->accent, 0.8F));
@@ -127,6 +155,7 @@ bool list_row(const Ui& ui, int id, std::string_view text, bool selected, std::s
 }
 
 bool text_box(const char* id, std::string& text, const char* hint) {
+  note_letters(text);
   std::array<char, 4096> buffer{};
   text.copy(buffer.data(), buffer.size() - 1);
   ImGui::SetNextItemWidth(-1);

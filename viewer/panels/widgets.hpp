@@ -27,6 +27,7 @@ struct Ui {
   bool drawn = false;          ///< Most of ImGui's frames only play an event, and can skip what takes no input.
 
   [[nodiscard]] ImVec2 screen() const { return to_im(session.camera().size()); }
+  [[nodiscard]] bool cramped() const { return style.cramped(screen()); }
   /// The gap between the panels and the window's edge.
   [[nodiscard]] float margin() const { return style.px(12); }
   [[nodiscard]] float status_height() const { return style.px(26); }
@@ -52,6 +53,8 @@ void label(std::string_view text, ImU32 colour, ImFont* font = nullptr);
 void paragraph(std::string_view text, ImU32 colour, float width = 0, ImFont* font = nullptr);
 /// `whole`, cut short with an ellipsis if it is wider than `width` in the current font.
 std::string elided(std::string_view whole, float width);
+/// The same, but it keeps the end, as suits a path.
+std::string elided_start(std::string_view whole, float width);
 /// For the last item, while the pointer is on it.
 void tooltip(const Ui& ui, std::string_view text, std::string_view key = {});
 
@@ -62,6 +65,9 @@ void action_button(const Ui& ui, const char* glyph, Action action, Emphasis emph
                    float side = 34);
 /// Text that can be clicked.
 bool link(const Ui& ui, const char* id, std::string_view text, ImU32 colour, ImFont* font = nullptr);
+/// One of a row of choices. `text` is the program's own.
+bool chip(const Ui& ui, const char* text, bool on);
+float chip_width(const Ui& ui, const char* text);
 bool primary_button(const Ui& ui, const char* text);
 /// A row of a list, with a fainter `detail` from `detail_at` pixels along.
 bool list_row(const Ui& ui, int id, std::string_view text, bool selected, std::string_view detail = {},

@@ -6,6 +6,7 @@
 namespace wl::assets {
 
 std::string_view cover_vertex_shader();
+std::string_view activity_fragment_shader();
 std::string_view colour_fragment_shader();
 std::string_view board_fragment_shader();
 std::string_view hexagons_fragment_shader();

@@ -17,19 +17,6 @@ int clamped_shift(const BigInt& samples) {
   return static_cast<int>(std::clamp(samples, BigInt(-kBeyondAnyScreen), BigInt(kBeyondAnyScreen)).get_si());
 }
 
-/// The samples of a frame that hold life, with room for their halos.
-Rect live_samples(const Frame& frame) {
-  if (!frame.census.bounds) return {};
-  const BigRect& cells = *frame.census.bounds;
-  const View& view = frame.view;
-  const auto sample = [&view](const BigInt& cell, const BigInt& first) {
-    return clamped_shift((cell >> view.level) - first);
-  };
-  return Rect{sample(cells.x, view.x), sample(cells.y, view.y), sample(cells.x + cells.width - 1, view.x) + 1,
-              sample(cells.y + cells.height - 1, view.y) + 1}
-      .grown(1);
-}
-
 /// Runs the program in use on `area` of the target, and fills the rest with `ground`. Most of a screen is usually
 /// empty, and software OpenGL fills many times faster than it shades.
 void shade_within(const Rect& area, Rgb ground, float alpha) {
@@ -71,7 +58,6 @@ BoardRenderer::BoardRenderer()
     : colour_programs_(assets::cover_vertex_shader(), assets::colour_fragment_shader()),
       board_programs_(assets::cover_vertex_shader(), assets::board_fragment_shader()),
       hexagon_programs_(assets::cover_vertex_shader(), assets::hexagons_fragment_shader()),
-      curve_(Texture::Format::R8, {256, 256}),
       palette_(Texture::Format::Rgb8, {256, 1}) {}
 
 void BoardRenderer::colour(const Frame& frame, GLuint shades, const Looks& looks) {
@@ -79,9 +65,6 @@ void BoardRenderer::colour(const Frame& frame, GLuint shades, const Looks& looks
   const View earlier = last_ ? last_->view : View{};
   const Theme& theme = *looks.theme;
   const int states = frame.rule.shape().states;
-  if (!last_ || earlier.level != view.level || last_->states != states) {
-    curve_.upload(curve_.size(), rule_tone_curve(view.level, states).data());
-  }
   if (rule_colours_.update(theme, frame.rule)) {
     palette_.upload(palette_.size(), rule_colours_.palette().data());
     if (states > 2) trails_ = {};  // These trails are made of the old colours.
@@ -93,24 +76,40 @@ void BoardRenderer::colour(const Frame& frame, GLuint shades, const Looks& looks
     colours_ = Texture(Texture::Format::Rgba8, (needed / 256 + 1) * 256, GL_LINEAR);
   }
   glBindFramebuffer(GL_FRAMEBUFFER, target_.get());
+  glBindVertexArray(no_vertices_.get());
+  looks.activity ? activity_.measure(frame, shades) : activity_.clear();
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, colours_.name(), 0);
   glViewport(0, 0, view.width, view.height);
 
   if (!looks.trails) trails_ = {};
-  const double fade = trails_.fade(frame);
+  if (looks.activity) trails_ = {};
+  const double fade = looks.activity ? 1 : trails_.fade(frame);
   const glm::ivec2 shift(clamped_shift(view.x - earlier.x), clamped_shift(view.y - earlier.y));
   const Rect trails = fade < 1 ? last_->used.moved(-shift.x, -shift.y) : Rect{};
-  const Rect used = live_samples(frame).joined(trails).clipped({0, 0, view.width, view.height});
-  const ShaderProgram& program = colour_programs_.use(
-      {{"DENSITY", view.level > 0}, {"GLOW", view.level > 2}, {"MEMORY", fade < 1}, {"STATES", states > 2}});
+  // With room for halos.
+  const Rect lit = live_samples(frame).joined(activity_.used());
+  const Rect used = (lit.empty() ? lit : lit.grown(1)).joined(trails).clipped({0, 0, view.width, view.height});
+  const ShaderProgram& program = colour_programs_.use({{"DENSITY", view.level > 0},
+                                                       {"GLOW", view.level > 2},
+                                                       {"MEMORY", fade < 1},
+                                                       {"STATES", states > 2},
+                                                       {"ACTIVITY", looks.activity}});
   program.bind("shades", 0, shades);
-  program.bind("curve", 1, curve_.name());
+  program.bind("activity", 1, activity_.texture());
   program.bind("palette", 2, palette_.name());
   program.bind("previous", 3, earlier_colours_.name());
   program.set("size", samples_of(view));
   program.set("previous_size", samples_of(earlier));
   program.set("shift", shift);
   program.set("fade", fade);
+  program.set("sparse_octave", std::log2(frame.shading.sparse));
+  program.set("slope", frame.shading.slope());
+  program.set("dimmest", frame.shading.dimmest);
+  program.set("state_tones", static_cast<double>(tone_of_state(1, states)));
+  program.set("still_colour", still_colour(theme));
+  program.set("low_heat", theme.heat[0]);
+  program.set("middle_heat", theme.heat[1]);
+  program.set("high_heat", theme.heat[2]);
   // A rule file may colour even two states.
   const bool themed = frame.rule.look().colours.empty();
   const Rgb live = rule_colours_.of_state(1);
@@ -119,10 +118,9 @@ void BoardRenderer::colour(const Frame& frame, GLuint shades, const Looks& looks
   program.set("trail_colour", themed ? theme.trail : mix_colours(theme.background, live, 0.4));
   program.set("halo_colour", themed ? theme.ramp[2] : live);
   program.set("glow", view.level > 3 ? 1.0 : 0.6);
-  glBindVertexArray(no_vertices_.get());
   shade_within(used, theme.background, 0);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
-  last_ = Coloured{view, frame.grid, states, used};
+  last_ = Coloured{view, frame.grid, used};
 }
 
 void BoardRenderer::draw_hexagons(const Camera& camera, const Looks& looks) {

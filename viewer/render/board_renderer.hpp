@@ -5,6 +5,7 @@
 #include "host/io/images/state_colours.hpp"
 #include "host/services/session/session.hpp"
 #include "host/services/session/trails.hpp"
+#include "viewer/render/activity_map.hpp"
 #include "viewer/render/gl.hpp"
 
 namespace wl {
@@ -23,7 +24,6 @@ class BoardRenderer {
   struct Coloured {
     View view;
     Grid grid;
-    int states = 2;
     Rect used;  ///< The samples that may differ from the background.
   };
 
@@ -34,13 +34,13 @@ class BoardRenderer {
   ShaderVariants hexagon_programs_;
   GlName no_vertices_{glGenVertexArrays, glDeleteVertexArrays};
   GlName target_{glGenFramebuffers, glDeleteFramebuffers};
-  Texture curve_;
   Texture palette_;
   Texture colours_;
   Texture earlier_colours_;
   std::optional<Coloured> last_;
   RuleColours rule_colours_;
   Trails trails_;
+  ActivityMap activity_;
 };
 
 }  // namespace wl

@@ -16,8 +16,8 @@ struct TexelLayout {
 };
 
 TexelLayout texel_layout(Texture::Format format) {
-  constexpr std::array<TexelLayout, 4> kLayouts{{{GL_R8, GL_RED, GL_UNSIGNED_BYTE},
-                                                 {GL_R16, GL_RED, GL_UNSIGNED_SHORT},
+  constexpr std::array<TexelLayout, 4> kLayouts{{{GL_R16, GL_RED, GL_UNSIGNED_SHORT},
+                                                 {GL_RG16, GL_RG, GL_UNSIGNED_SHORT},
                                                  {GL_RGB8, GL_RGB, GL_UNSIGNED_BYTE},
                                                  {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE}}};
   return kLayouts[static_cast<std::size_t>(format)];

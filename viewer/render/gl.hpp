@@ -42,7 +42,7 @@ class GlName {
 
 class Texture {
  public:
-  enum class Format : std::uint8_t { R8, R16, Rgb8, Rgba8 };
+  enum class Format : std::uint8_t { R16, Rg16, Rgb8, Rgba8 };
 
   Texture() = default;
   /// Throws LimitError where OpenGL has no room for it.
@@ -55,7 +55,7 @@ class Texture {
 
  private:
   GlName name_;
-  Format format_ = Format::R8;
+  Format format_ = Format::R16;
   glm::ivec2 size_{};
 };
 

@@ -22,6 +22,9 @@ class TextureTarget final : public FrameTarget {
   void prepare(glm::ivec2 room) override;
   std::string paint(const Backend& board, const View& view) override;
   void finish() override;
+  [[nodiscard]] std::span<const Shade> painted() const override {
+    return to_upload_ ? samples_ : std::span<const Shade>();
+  }
 
   /// For the main thread, while it has the frame: calls `reader` with the texture.
   void read(const std::function<void(GLuint)>& reader);

@@ -25,7 +25,7 @@ Modifiers modifiers_of(int bits) { return {(bits & GLFW_MOD_CONTROL) != 0, (bits
 /// Empty for a key that types something.
 std::string control_key_name(int key) {
   if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return fmt::format("F{}", key - GLFW_KEY_F1 + 1);
-  constexpr std::array<std::pair<int, const char*>, 12> kNames{{{GLFW_KEY_ENTER, "Enter"},
+  constexpr std::array<std::pair<int, const char*>, 14> kNames{{{GLFW_KEY_ENTER, "Enter"},
                                                                 {GLFW_KEY_KP_ENTER, "Enter"},
                                                                 {GLFW_KEY_TAB, "Tab"},
                                                                 {GLFW_KEY_ESCAPE, "Esc"},
@@ -35,6 +35,8 @@ std::string control_key_name(int key) {
                                                                 {GLFW_KEY_RIGHT, "Right"},
                                                                 {GLFW_KEY_UP, "Up"},
                                                                 {GLFW_KEY_DOWN, "Down"},
+                                                                {GLFW_KEY_PAGE_UP, "PageUp"},
+                                                                {GLFW_KEY_PAGE_DOWN, "PageDown"},
                                                                 {GLFW_KEY_HOME, "Home"},
                                                                 {GLFW_KEY_END, "End"}}};
   const auto* found = std::ranges::find(kNames, key, &std::pair<int, const char*>::first);

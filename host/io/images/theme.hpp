@@ -39,6 +39,7 @@ struct Theme {
   Rgb trail;                ///< Where life has just been.
   Rgb paste;                ///< Cells that are about to be put on the board.
   Rgb ghost;                ///< What the board would come to with them.
+  std::array<Rgb, 3> heat;  ///< From the least activity to the most.
   Rgb outside;              ///< Beyond the edge of a bounded grid.
   Rgb accent;               ///< Selections, buttons and graphs.
   bool plain = false;       ///< For print: states are greys, and a picture has no gaps between its cells.

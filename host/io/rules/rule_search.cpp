@@ -34,8 +34,8 @@ std::vector<RulePath> folders_in_variable(const char* variable, std::string_view
 }
 
 std::vector<RulePath> installed_rule_folders() {
-  std::vector<RulePath> folders = folders_in_variable("XDG_DATA_DIRS", "/usr/local/share:/usr/share");
-  for (RulePath& folder : folders) folder /= "golly/Rules";
+  std::vector<RulePath> folders;
+  for (const std::string& golly : installed_golly_folders()) folders.push_back(RulePath(golly) / "Rules");
   return folders;
 }
 
@@ -195,6 +195,14 @@ Rule rule_at_path(const RulePath& path, RuleSearch search) {
 }
 
 }  // namespace
+
+std::vector<std::string> installed_golly_folders() {
+  std::vector<std::string> folders;
+  for (const RulePath& data : folders_in_variable("XDG_DATA_DIRS", "/usr/local/share:/usr/share")) {
+    folders.push_back((data / "golly").string());
+  }
+  return folders;
+}
 
 std::vector<std::string> searched_rule_folders(const RuleSearch& search) {
   const std::vector<RulePath> folders = rule_folders(search);

@@ -24,6 +24,9 @@ struct RuleSearch {
   bool files = true;                 ///< False for text from a browser: no folder is searched, and no name is a path.
 };
 
+/// Where an installed Golly may keep its Rules and its Patterns, whether they exist or not.
+std::vector<std::string> installed_golly_folders();
+
 /// All the folders that are searched, in order, whether they exist or not.
 std::vector<std::string> searched_rule_folders(const RuleSearch& search);
 

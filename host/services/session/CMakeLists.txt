@@ -17,7 +17,13 @@ add_library(warplife_session STATIC
   selection_count.cpp
   shapes.cpp
   job_runner.cpp
+  activity.cpp
+  file_browser.cpp
+  file_preview.cpp
+  file_search.cpp
   folder.cpp
+  folder_scanner.cpp
+  previews.cpp
   gpu_choice.cpp
   hexagon_outline.cpp
   hexagons.cpp
@@ -28,6 +34,7 @@ add_library(warplife_session STATIC
   readouts.cpp
   screens.cpp
   session.cpp
+  session_browsing.cpp
   session_files.cpp
   session_input.cpp
   speed.cpp

@@ -13,13 +13,13 @@ enum class Action : std::uint8_t {
   RunOrPause, NextGeneration, NextStep, GenerationBack, StepBack, Faster, Slower, StepSize,
   Reset, GoTo, Identify, Census,
   ZoomIn, ZoomOut, PanLeft, PanRight, PanUp, PanDown, Fit, Follow,
-  NextTheme, Trails, GridLines, Tiles, Panels, Fullscreen,
+  NextTheme, Trails, GridLines, Activity, Tiles, Panels, Fullscreen,
   MoveTool, DrawTool, EraseTool, SelectTool, PickTool, NextShape, NextState, PreviousState,
   SelectAll, Cut, Copy, CopyWithMargins, Paste, Undo, Redo,
   Clear, ClearOutside, Fill, Shrink, Clockwise, Anticlockwise, FlipLeftRight, FlipTopBottom,
   NudgeLeft, NudgeRight, NudgeUp, NudgeDown, NextPhase, PreviousPhase, NextPasteMode, GhostLater, GhostSooner, GhostLead,
   NewTab, OpenInTab, CloseTab, NextTab, PreviousTab, ListTabs, Parts, SavePart, EditNotes,
-  New, Open, Library, Save, SaveAs, ChangeRule, About, Screenshot, Help, Escape, Quit,
+  New, Open, NextFile, PreviousFile, Library, Save, SaveAs, ChangeRule, About, Screenshot, Help, Escape, Quit,
 };
 // clang-format on
 

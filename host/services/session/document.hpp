@@ -36,6 +36,8 @@ struct DocumentState {
   std::optional<Snapshot> packed;      ///< The cells, while the timeline's board is only a stand-in.
   std::optional<Rule> only_rule_file;  ///< As `Document::forbid_rule_files` was given it.
 
+  /// Where it was last saved, or else came from.
+  [[nodiscard]] const std::string& file() const { return saved_path.empty() ? source_path : saved_path; }
   /// How a rule is found for this board: its own rule file first, which may be in no folder, and then as for its
   /// pattern.
   [[nodiscard]] RuleSearch rule_search() const;

@@ -40,7 +40,41 @@ std::shared_ptr<const PaintedBlock> paint_block(const Backend& board, const BigP
   return block;
 }
 
+/// Samples that stand for those of a frame that hold life. Any that the target has not `painted` on the host are
+/// painted again, so that the frame itself need never leave a GPU.
+std::vector<Shade> samples_to_fit(const Backend& board, const Frame& frame, std::span<const Shade> painted) {
+  const View& view = frame.view;
+  std::vector<Shade> samples;
+  for (const Rect& band : bands_to_fit(live_samples(frame))) {
+    const auto width = static_cast<int>(band.width());
+    const auto height = static_cast<int>(band.height());
+    if (painted.empty()) {
+      samples.resize(samples.size() + band.width() * band.height());
+      board.paint({view.x + band.left, view.y + band.top, view.level, width, height},
+                  std::span(samples).last(band.width() * band.height()));
+      continue;
+    }
+    for (std::int64_t y = band.top; y < band.bottom; ++y) {
+      const std::span<const Shade> row = painted.subspan(y * view.width + band.left, width);
+      samples.insert(samples.end(), row.begin(), row.end());
+    }
+  }
+  return samples;
+}
+
 }  // namespace
+
+Rect live_samples(const Frame& frame) {
+  if (!frame.census.bounds) return {};
+  const BigRect& cells = *frame.census.bounds;
+  const View& view = frame.view;
+  const auto within = [](const BigInt& sample, int size) {
+    return std::clamp(sample, BigInt(0), BigInt(size)).get_si();
+  };
+  return {within((cells.x >> view.level) - view.x, view.width), within((cells.y >> view.level) - view.y, view.height),
+          within(((cells.x + cells.width - 1) >> view.level) - view.x + 1, view.width),
+          within(((cells.y + cells.height - 1) >> view.level) - view.y + 1, view.height)};
+}
 
 BigRect subject_of(const Census& census, const Grid& grid) {
   if (census.bounds) return *census.bounds;
@@ -133,6 +167,7 @@ std::optional<Frame> FramePainter::paint_frame(const FrameRequest& wanted, bool 
   camera.set_tiling(frame.rule.look().tiling);
   const glm::ivec2 room = camera.most_samples();
   target_.prepare(room);
+  std::vector<Shade> to_fit;
   {
     const auto held = board->hold();
     start = Clock::now();
@@ -153,6 +188,7 @@ std::optional<Frame> FramePainter::paint_frame(const FrameRequest& wanted, bool 
     }
     frame.view = with_margin(camera.view(), room);
     frame.route = target_.paint(*board, frame.view);
+    if (wanted.shading) to_fit = samples_to_fit(*board, frame, target_.painted());
     if (wanted.pointed) frame.pointed = paint_block(*board, *wanted.pointed);
     if (wanted.tiles) frame.tiles = board->tiles(narrowed_cells(frame.view));
 
@@ -164,6 +200,15 @@ std::optional<Frame> FramePainter::paint_frame(const FrameRequest& wanted, bool 
     }
   }
   target_.finish();
+  if (wanted.shading) {
+    const Rect live = live_samples(frame);
+    const double share = static_cast<double>(live.width() * live.height()) / frame.view.width / frame.view.height;
+    frame.shading = fit_shading(to_fit, frame.view.level, frame.rule.shape().states, share);
+    if (last_request_.shading && frame.document == last_.document && frame.rule == last_.rule &&
+        frame.view.level == last_.view.level && wanted.camera.size() == last_request_.camera.size()) {
+      frame.shading = steadied_shading(last_.shading, frame.shading);
+    }
+  }
   frame.span = wanted.timeline->span();
   frame.span.last = std::max(frame.span.last, frame.generation);
   last_ = frame;

@@ -9,6 +9,7 @@
 
 #include "host/model/backend/backend.hpp"
 #include "host/services/session/camera.hpp"
+#include "host/services/session/shading.hpp"
 #include "host/services/timeline/timeline.hpp"
 
 namespace wl {
@@ -30,6 +31,9 @@ class FrameTarget {
   /// Returns how the samples travel, for the status line.
   virtual std::string paint(const Backend& board, const View& view) = 0;
   virtual void finish() {}
+
+  /// What `paint` has just painted, if that is in the host's memory.
+  [[nodiscard]] virtual std::span<const Shade> painted() const { return {}; }
 };
 
 /// The whole pattern, small, for the minimap.
@@ -59,6 +63,7 @@ struct Frame {
   std::vector<BackendShare> shares;  ///< What has advanced a board that chooses its own back end.
   std::string route;                 ///< How the samples reached the target, for the status line.
   View view;
+  Shading shading;                 ///< Fitted to the samples, if that was asked for.
   std::optional<Camera> followed;  ///< Where following the pattern has moved the camera.
   std::shared_ptr<const Overview> overview;
   std::shared_ptr<const PaintedBlock> pointed;
@@ -79,6 +84,7 @@ struct FrameRequest {
   glm::ivec2 overview_size{};       ///< 0 for no overview.
   std::optional<BigPoint> pointed;  ///< The corner of a block whose states are wanted.
   bool tiles = false;
+  bool shading = false;
 
   friend bool operator==(const FrameRequest&, const FrameRequest&) = default;
 };
@@ -129,6 +135,9 @@ class FramePainter {
   std::optional<Frame> ready_;
   std::jthread thread_;
 };
+
+/// The samples of a frame that lie in the box around its live cells.
+Rect live_samples(const Frame& frame);
 
 /// What fitting shows: the live cells; or with none the grid, or a place to draw.
 BigRect subject_of(const Census& census, const Grid& grid);

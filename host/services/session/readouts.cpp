@@ -16,6 +16,15 @@ std::string count_text(const BigInt& value, int most_digits) {
   return fmt::format("{}{}.{}e{}", value < 0 ? "-" : "", digits[0], digits.substr(1, 4), digits.size() - 1);
 }
 
+std::string brief_count_text(const BigInt& count) {
+  const std::string digits = count.get_str();
+  if (digits.size() <= 5) return with_separators(count);
+  if (digits.size() > 15) return fmt::format("{}.{}e{}", digits[0], digits[1], digits.size() - 1);
+  const std::size_t whole = (digits.size() - 1) % 3 + 1;
+  return fmt::format("{}.{}{}", digits.substr(0, whole), digits.substr(whole, 4 - whole),
+                     " kMGT"[(digits.size() - 1) / 3]);
+}
+
 std::string rate_text(double rate) {
   double scaled = rate;
   for (const std::string_view unit : {"", "k", "M", "G", "T"}) {
@@ -26,6 +35,8 @@ std::string rate_text(double rate) {
   const double exponent = std::floor(std::log10(rate));
   return fmt::format("{:.1f}e{:.0f}", rate / std::pow(10, exponent), exponent);
 }
+
+std::string share_text(double share) { return share >= 0.995 ? "100%" : fmt::format("{:.2g}%", share * 100); }
 
 std::string scale_text(double zoom) {
   if (zoom < -16) return fmt::format("2^{:g}:1", std::round(-zoom * 10) / 10);

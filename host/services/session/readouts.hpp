@@ -17,8 +17,14 @@ inline constexpr std::size_t kMostLineBytes = 4000;
 /// "1,234,567", or past `most_digits` digits "1.2676e30".
 std::string count_text(const BigInt& value, int most_digits = 15);
 
+/// Seven letters or so: "36", "99,999", "166.7k", "1.234M", "1.2e30".
+std::string brief_count_text(const BigInt& count);
+
 /// "0.5", "60", "1.2k", "35M", "1.1e15".
 std::string rate_text(double rate);
+
+/// A share of 1 as "0.0015%", "2.4%" or "50%".
+std::string share_text(double share);
 
 /// Cells to pixels, as Golly writes it: "1:8" zoomed in, "32:1" and "2^40:1" zoomed out.
 std::string scale_text(double zoom);

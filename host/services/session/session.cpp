@@ -61,6 +61,7 @@ bool Session::tick(double now, const std::function<void(const Frame&)>& show) {
   const bool slow = !runner_.idle() && !runner_.current().label.empty() && now >= busy_since_ + kPatienceSeconds;
   changed |= std::exchange(slow_, slow) != slow;
 
+  changed |= browser_.collect();
   if (std::optional<Frame> frame = painter_.take()) {
     if (accept(std::move(*frame))) show(*frame_);
     ask_for_frame();
@@ -155,6 +156,7 @@ void Session::ask_for_frame() {
   frame_request_.overview_size = layout_.minimap;
   frame_request_.pointed = pointed;
   frame_request_.tiles = looks_.tiles;
+  frame_request_.shading = true;
 
   // A step is shown only when it ends, so that an oscillator stepped by its period looks still. A slow step is also
   // shown at intervals on its way.

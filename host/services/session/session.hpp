@@ -7,6 +7,7 @@
 #include "host/io/images/theme.hpp"
 #include "host/services/session/actions.hpp"
 #include "host/services/session/editor.hpp"
+#include "host/services/session/file_browser.hpp"
 #include "host/services/session/frame_painter.hpp"
 #include "host/services/session/ghost.hpp"
 #include "host/services/session/navigator.hpp"
@@ -47,6 +48,7 @@ struct Looks {
   const Theme* theme = &themes().front();
   bool trails = true;
   bool grid_lines = true;
+  bool activity = false;
   bool tiles = false;
   bool panels = true;
 };
@@ -173,6 +175,7 @@ class Session {
   Settings& settings() { return settings_.values(); }
   PartLibrary& parts() { return parts_; }
   [[nodiscard]] const Recovery& recovery() const { return recovery_; }
+  FileBrowser& browser() { return browser_; }
   Notices& notices() { return notices_; }
   Desktop& desktop() { return desktop_; }
   void set_theme(const Theme& theme);
@@ -190,6 +193,11 @@ class Session {
     Point anchor;
     bool moved = false;
     bool moves_selection = false;
+  };
+
+  struct AskedFile {
+    Tabs::Id tab;
+    std::string path;
   };
 
   bool accept(Frame frame);
@@ -222,6 +230,8 @@ class Session {
   /// Does `then` once the jobs that are posted have ended, if the same tab is still in front.
   void after_jobs(std::function<void()> then);
   void ask_for_part_name();
+  /// Opens the next pattern of the board's folder, or the one before.
+  void open_sibling(bool after);
   /// Does `then`, which loses the board, after asking about any unsaved edits.
   void leave_board(std::function<void()> then);
   /// Asks about the unsaved edits of each tab but those that have been `asked` about.
@@ -243,6 +253,8 @@ class Session {
   StoredSettings settings_;
   PartLibrary parts_;
   Recovery recovery_;
+  FileBrowser browser_{[this] { desktop_.wake(); }};
+  std::optional<AskedFile> last_sibling_;  // Until a board is opened in another way.
   Navigator navigator_;
   Layout layout_;
   Looks looks_;

@@ -143,6 +143,7 @@ void Session::open_rule_file(const std::string& path) {
 }
 
 void Session::open(BoardRequest request) {
+  last_sibling_.reset();
   notices_.heed();
   if (is_rule_file_name(request.pattern)) return open_rule_file(request.pattern);
   if (opens_in_tab_) return open_in_tab(std::move(request));

@@ -86,6 +86,10 @@ void Session::perform(Action action, bool repeat) {
       return toggle(looks_.trails, "Trails");
     case Action::GridLines:
       return toggle(looks_.grid_lines, "Grid lines");
+    case Action::Activity:
+      ++frame_request_.repaints;
+      toggle(looks_.activity, "Activity");
+      return looks_.activity && !playback_.running() ? notices_.info("Activity shows as the board runs") : void();
     case Action::Tiles:
       return toggle(looks_.tiles, "Awake tiles");
     case Action::Panels:
@@ -188,6 +192,10 @@ void Session::perform(Action action, bool repeat) {
       return show_dialog(Dialog::New);
     case Action::Open:
       return show_dialog(Dialog::Open);
+    case Action::NextFile:
+      return open_sibling(true);
+    case Action::PreviousFile:
+      return open_sibling(false);
     case Action::Library:
       return show_dialog(Dialog::Library);
     case Action::Save:

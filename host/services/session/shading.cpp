@@ -51,24 +51,24 @@ Shading fit_shading(std::span<const Shade> samples, int level, int states, doubl
     sum += octave;
     squares += octave * octave;
   }
-  constexpr double kDeviations = 2;
   constexpr double kLeastSpan = 0.25;  // Keeps an even field from being drawn as loud noise.
   const double mean = sum / std::max(live, 1.0);
   const double deviation = std::sqrt(std::max(squares / std::max(live, 1.0) - mean * mean, 0.0));
-  const double reach = std::max(kDeviations * deviation, kLeastSpan / 2);
+  // The mean lies a third of the way up, so that the usual is dark and what is denser stands out.
+  const double span = std::max(3.6 * deviation, kLeastSpan);
 
   // A few samples say little, so they only nudge the range in which Life usually lies, from thin ash to fresh soup.
   constexpr double kSamplesToTrust = 40;
   const double trust = live / (live + kSamplesToTrust);
   const double lone_cell = std::max(-2.0 * level, states > 2 ? -8.0 : -16.0);
-  const double low = std::clamp(std::lerp(std::log2(0.01), mean - reach, trust), lone_cell, -kLeastSpan);
-  const double high = std::clamp(std::lerp(std::log2(0.4), mean + reach, trust), low + kLeastSpan, 0.0);
+  const double low = std::clamp(std::lerp(std::log2(0.01), mean - span / 3, trust), lone_cell, -kLeastSpan);
+  const double high = std::clamp(std::lerp(std::log2(0.4), mean + span * 2 / 3, trust), low + kLeastSpan, 0.0);
 
   const double crowding = share_between(0.02, 0.16, cover);
   return {.sparse = std::exp2(low),
           .dense = std::exp2(high),
           .dimmest = std::lerp(0.32, 0.08, crowding),
-          .brightest = std::lerp(0.92, states > 2 ? 0.8 : 0.56, crowding)};
+          .brightest = std::lerp(0.92, states > 2 ? 0.8 : 0.66, crowding)};
 }
 
 Shading steadied_shading(const Shading& last, const Shading& fitted) {
@@ -82,13 +82,18 @@ Shading steadied_shading(const Shading& last, const Shading& fitted) {
           strength(last.dimmest, fitted.dimmest), strength(last.brightest, fitted.brightest)};
 }
 
-std::vector<int> rows_to_fit(int top, int bottom) {
-  constexpr int kMostRows = 40;
-  const int height = std::max(bottom - top, 0);
-  const int count = std::min(height, kMostRows);
-  std::vector<int> rows(count);
-  for (int row = 0; row < count; ++row) rows[row] = top + (2 * row + 1) * height / (2 * count);
-  return rows;
+std::vector<Rect> bands_to_fit(const Rect& area) {
+  constexpr std::int64_t kMostSamples = 24'000;
+  constexpr std::int64_t kBands = 8;
+  if (area.empty()) return {};
+  const std::int64_t rows = std::max<std::int64_t>(kMostSamples / kBands / area.width(), 1);
+  if (rows * kBands >= area.height()) return {area};
+  std::vector<Rect> bands;
+  for (std::int64_t band = 0; band < kBands; ++band) {
+    const std::int64_t top = area.top + (2 * band + 1) * area.height() / (2 * kBands) - rows / 2;
+    bands.push_back(Rect::at({area.left, top}, area.width(), rows));
+  }
+  return bands;
 }
 
 }  // namespace wl

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "host/base/rect.hpp"
 #include "host/io/images/theme.hpp"
 
 namespace wl {
@@ -37,7 +38,7 @@ Shading fit_shading(std::span<const Shade> samples, int level, int states, doubl
 /// `last`, moved no more than it must be to come near `fitted`, so that a running board does not flicker.
 Shading steadied_shading(const Shading& last, const Shading& fitted);
 
-/// Rows from `top` up to `bottom`, spread evenly: enough for a fit, and few enough to fetch from a GPU.
-std::vector<int> rows_to_fit(int top, int bottom);
+/// Parts of `area`, spread evenly down it: enough samples for a fit, and few enough to fetch from a GPU.
+std::vector<Rect> bands_to_fit(const Rect& area);
 
 }  // namespace wl

@@ -8,6 +8,13 @@ namespace {
 
 constexpr int kShareBits = 24;
 
+/// Of one more than `population`, so that an empty board has a place. It may be too large for a double.
+double population_octaves(const BigInt& population) {
+  long exponent = 0;
+  const double mantissa = mpz_get_d_2exp(&exponent, BigInt(population + 1).get_mpz_t());
+  return static_cast<double>(exponent) + std::log2(mantissa);
+}
+
 }  // namespace
 
 double share_of_span(const Timeline::Span& span, const BigInt& generation) {
@@ -35,6 +42,33 @@ void PopulationLog::record(const BigInt& generation, const BigInt& population, c
     });
   }
   points_[generation] = population;
+}
+
+const std::pair<const BigInt, BigInt>* PopulationLog::nearest(const BigInt& generation) const {
+  if (points_.empty()) return nullptr;
+  const auto after = points_.lower_bound(generation);
+  if (after == points_.begin()) return &*after;
+  const auto before = std::prev(after);
+  return after == points_.end() || generation - before->first < after->first - generation ? &*before : &*after;
+}
+
+GraphScale::GraphScale(const PopulationLog& log, bool logarithmic) : logarithmic_(logarithmic) {
+  const auto by_population = [](const auto& point) -> const BigInt& { return point.second; };
+  const auto [least, most] = std::ranges::minmax_element(log.points(), {}, by_population);
+  least_ = least->second;
+  most_ = most->second;
+}
+
+double GraphScale::height(const BigInt& population) const {
+  // The foot lies below the least population, but not so far that the changes are lost.
+  constexpr double kLeastHeight = 0.2;
+  if (least_ == most_) return most_ == 0 ? 0 : 1;
+  const double low = population_octaves(least_);
+  const double octaves = population_octaves(most_) - low;
+  // Over a narrow range the two scales agree, and only the linear one has the precision.
+  const double share = logarithmic_ && octaves > 1e-6 ? (population_octaves(population) - low) / octaves
+                                                      : share_of_span({least_, most_}, population);
+  return std::lerp(least_ == 0 ? 0 : kLeastHeight, 1, share);
 }
 
 void RateMeter::record(double now, const BigInt& generation) {

@@ -20,9 +20,28 @@ class PopulationLog {
 
   void record(const BigInt& generation, const BigInt& population, const Timeline::Span& span);
   [[nodiscard]] const std::map<BigInt, BigInt>& points() const { return points_; }
+  /// The generation nearest to this one that has been seen, with its population. Null if none has.
+  [[nodiscard]] const std::pair<const BigInt, BigInt>* nearest(const BigInt& generation) const;
 
  private:
   std::map<BigInt, BigInt> points_;
+};
+
+/// The vertical axis of the population graph.
+class GraphScale {
+ public:
+  /// `log` must have a point.
+  GraphScale(const PopulationLog& log, bool logarithmic);
+
+  [[nodiscard]] const BigInt& least() const { return least_; }
+  [[nodiscard]] const BigInt& most() const { return most_; }
+  /// From 0 at the graph's foot to 1 for `most`.
+  [[nodiscard]] double height(const BigInt& population) const;
+
+ private:
+  BigInt least_;
+  BigInt most_;
+  bool logarithmic_;
 };
 
 /// Generations a second, over about the last second.

@@ -91,6 +91,33 @@ TEST(Trends, TheLogStaysSmallAndEvenAndForgetsAFutureThatWasReplaced) {
   EXPECT_EQ(log.points().rbegin()->first, 100);
 }
 
+TEST(Trends, TheGraphHasALinearAndALogScale) {
+  const BigInt vast = BigInt(1) << 2000;
+  PopulationLog log;
+  log.record(0, 0, {0, 0});
+  EXPECT_EQ(GraphScale(log, true).height(0), 0);
+  log.record(10, 1023, {0, 10});
+  EXPECT_NEAR(GraphScale(log, false).height(31), 31.0 / 1023, 1e-6);
+  EXPECT_NEAR(GraphScale(log, true).height(31), 0.5, 1e-9);
+  log.record(20, vast, {0, 20});
+  EXPECT_NEAR(GraphScale(log, true).height(BigInt(1) << 500), 0.25, 1e-9);
+  log.record(30, vast + 2, {20, 30});
+  EXPECT_NEAR(GraphScale(log, true).height(vast + 1), 0.6, 1e-6);
+  for (const auto& [asked, seen] : {std::pair{0, 20}, {24, 20}, {26, 30}, {30, 30}, {99, 30}}) {
+    EXPECT_EQ(log.nearest(asked)->first, seen);
+  }
+}
+
+TEST(Readouts, AreBriefOnTheGraphAndTheLegend) {
+  EXPECT_EQ(brief_count_text(99'999), "99,999");
+  EXPECT_EQ(brief_count_text(166'713), "166.7k");
+  EXPECT_EQ(brief_count_text(1'234'567), "1.234M");
+  EXPECT_EQ(brief_count_text(BigInt(1) << 100), "1.2e30");
+  EXPECT_EQ(share_text(1.0 / 65535), "0.0015%");
+  EXPECT_EQ(share_text(0.5), "50%");
+  EXPECT_EQ(share_text(0.996), "100%");
+}
+
 TEST(Trends, TheRateIsThatOfTheLastSecond) {
   RateMeter meter;
   for (int tenth = 0; tenth <= 50; ++tenth) meter.record(tenth / 10.0, tenth <= 20 ? tenth : 100 * tenth);

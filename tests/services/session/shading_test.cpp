@@ -6,6 +6,7 @@
 #include <random>
 
 #include "host/io/images/state_colours.hpp"
+#include "tests/services/session/sitting.hpp"
 
 namespace wl {
 namespace {
@@ -67,13 +68,36 @@ TEST(FittedShading, IgnoresSmallChangesAndFollowsLargeOnesAtOnce) {
   EXPECT_LT(followed.dense, 0.06);
 }
 
-TEST(FittedShading, RowsAreSpreadOverTheLife) {
-  EXPECT_EQ(rows_to_fit(5, 8), (std::vector{5, 6, 7}));
-  EXPECT_TRUE(rows_to_fit(8, 5).empty());
-  const std::vector<int> rows = rows_to_fit(100, 1100);
-  EXPECT_LE(rows.size(), 64U);
-  EXPECT_NEAR(rows.front(), 110, 10);
-  EXPECT_NEAR(rows.back(), 1089, 10);
+TEST(FittedShading, BandsAreFewAndSpreadOverTheLife) {
+  EXPECT_EQ(bands_to_fit({3, 5, 40, 80}), (std::vector{Rect{3, 5, 40, 80}}));
+  EXPECT_TRUE(bands_to_fit({}).empty());
+  for (const Rect& area : {Rect{0, 100, 3840, 2100}, Rect{7, 9, 107, 251}, Rect{0, 0, 5000, 9}}) {
+    std::int64_t samples = 0;
+    std::int64_t bottom = area.top;
+    for (const Rect& band : bands_to_fit(area)) {
+      EXPECT_EQ(band.clipped(area), band);
+      EXPECT_GE(band.top, std::exchange(bottom, band.bottom));
+      samples += band.width() * band.height();
+    }
+    EXPECT_GE(bottom, area.bottom - area.height() / 8);
+    EXPECT_LE(samples, 40'000);
+  }
+}
+
+TEST(FittedShading, FollowsTheBoardInViewAndHoldsStillOverItsNoise) {
+  Sitting sitting({.grid = "torus", .soup = Size{2048, 2048}, .density = 0.2});
+  const auto shading = [&] { return sitting.session.frame()->shading; };
+  ASSERT_GT(sitting.session.frame()->view.level, 1);
+  EXPECT_LT(shading().sparse, 0.2);
+  EXPECT_GT(shading().dense, 0.2);
+  EXPECT_LT(shading().dense, 0.45);
+  const Shading fresh = shading();
+  sitting.session.playback().go_to(100);
+  sitting.settle();
+  EXPECT_LT(shading().sparse, fresh.sparse / 2);
+  const Shading before = shading();
+  sitting.perform({Action::NextGeneration});
+  EXPECT_NEAR(shading().tone(kFullShade / 10, 2), before.tone(kFullShade / 10, 2), 2);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 //   long dead   just died   just born         long alive
 
 uniform sampler2D shades;
-uniform sampler2D curve;     // The tone of a shade, at (low byte, high byte).
+uniform sampler2D activity;  // Green is the heat, as activity.frag leaves it.
 uniform sampler2D palette;   // The colour of a tone.
 uniform sampler2D previous;  // This shader's last result.
 uniform ivec2 size;          // The texels of `shades` that are in use.
@@ -14,9 +14,17 @@ uniform ivec2 shift;         // From a sample to the same cells in `previous`.
 uniform float fade;          // The share of a trail that this frame takes away: 0 if time stood still.
 uniform float ageing;        // How far a cell's tone sinks as it ages.
 uniform float glow;          // How much to brighten and widen what stands alone, from 0 to 1.
+uniform float sparse_octave;  // These three are the frame's Shading; see host/services/session/shading.hpp.
+uniform float slope;
+uniform float dimmest;
+uniform float state_tones;  // How many of the palette's tones each state has.
 uniform vec3 background;
 uniform vec3 trail_colour;
 uniform vec3 halo_colour;
+uniform vec3 still_colour;
+uniform vec3 low_heat;
+uniform vec3 middle_heat;
+uniform vec3 high_heat;
 
 out vec4 result;
 
@@ -45,7 +53,24 @@ ivec4 shades_beside(ivec2 at) {
   return ivec4(shade_at(at - ivec2(1, 0)), shade_at(at + ivec2(1, 0)), shade_at(at - ivec2(0, 1)), shade_at(at + ivec2(0, 1)));
 }
 
-float tone_of(int shade) { return texelFetch(curve, ivec2(shade & 255, shade >> 8), 0).r; }
+float strength_of(int shade) {
+#if !defined(DENSITY)
+  return dimmest;
+#elif defined(STATES)
+  // The high byte of a shade is its density, and the low byte its state.
+  return clamp(dimmest + slope * (log2(float(max(shade >> 8, 1)) / 255.0) - sparse_octave), dimmest, 1.0);
+#else
+  return clamp(dimmest + slope * (log2(float(max(shade, 1)) / 65535.0) - sparse_octave), dimmest, 1.0);
+#endif
+}
+
+float tone_of(int shade, float strength) {
+#ifdef STATES
+  return (float(max((shade & 255) - 1, 0)) * state_tones + max(round(state_tones * strength), 1.0)) / 255.0;
+#else
+  return strength;
+#endif
+}
 
 vec3 colour_of(float tone) { return texelFetch(palette, ivec2(tone * 255.0 + 0.5, 0), 0).rgb; }
 
@@ -59,14 +84,37 @@ vec3 trail_at(ivec2 at, float memory) {
 }
 #endif
 
+#ifdef ACTIVITY
+float heat_at(ivec2 at) { return texelFetch(activity, clamp(at, ivec2(0), size - 1), 0).g; }
+
+// Life that stands still is grey, and change shines over it.
+void main() {
+  ivec2 at = ivec2(gl_FragCoord.xy);
+  int shade = shade_at(at);
+  float heat = heat_at(at);
+#ifdef GLOW
+  // Far out, what happens in one sample must still catch the eye.
+  float beside = max(max(heat_at(at - ivec2(1, 0)), heat_at(at + ivec2(1, 0))),
+                     max(heat_at(at - ivec2(0, 1)), heat_at(at + ivec2(0, 1))));
+  heat = max(heat, beside * beside * 0.8);
+#endif
+  vec3 ground = shade > 0 ? mix(background, still_colour, 0.3 + 0.7 * strength_of(shade)) : background;
+#ifndef DENSITY
+  if (shade == 0) heat *= 0.3;  // Single cells keep their shapes.
+#endif
+  // The same stops as `heat_colour`.
+  vec3 colour = mix(ground, low_heat, min(heat * 3.0, 1.0));
+  colour = mix(colour, middle_heat, clamp(heat * 3.0 - 1.0, 0.0, 1.0));
+  result = vec4(mix(colour, high_heat, max(heat * 3.0 - 2.0, 0.0)), 0.0);
+}
+#else
 void main() {
   ivec2 at = ivec2(gl_FragCoord.xy);
   int shade = shade_at(at);
   float memory = next_memory(at + shift, shade > 0);
-#if defined(DENSITY) || defined(STATES)
-  float tone = tone_of(shade);
-#else
-  float tone = 1.0 - ageing * max(memory - kBorn, 0.0) / (1.0 - kBorn);
+  float strength = strength_of(shade);
+#if !defined(DENSITY) && !defined(STATES)
+  strength *= 1.0 - ageing * max(memory - kBorn, 0.0) / (1.0 - kBorn);
 #endif
 #ifdef STATES
   vec3 ground = shade > 0 ? background : trail_at(at + shift, memory);
@@ -80,15 +128,15 @@ void main() {
   ivec4 others = shades_beside(at);
   float beside = dot(vec4(sign(others)), vec4(1.0));
   float alone = glow * (1.0 - smoothstep(1.0, 3.0, beside));
+  strength = max(strength, 0.75 * alone);
 #ifdef STATES
-  // The high byte of a shade is its density, and the low byte its state. A halo over a trail would become part of it.
-  tone = max(tone, tone_of(shade & 255 | int(150.0 * alone) << 8));
-  vec3 halo = colour_of(tone_of(max(max(others.x, others.y), max(others.z, others.w)) | 0xFF00));
+  // A halo over a trail would become part of it.
+  vec3 halo = colour_of(tone_of(max(max(others.x, others.y), max(others.z, others.w)), 1.0));
   if (memory == 0.0) ground = mix(ground, halo, 0.25 * alone * sign(beside));
 #else
-  tone = max(tone, 0.75 * alone);
   ground = mix(ground, halo_colour, 0.4 * alone * sign(beside));
 #endif
 #endif
-  result = vec4(shade > 0 ? colour_of(tone) : ground, memory);
+  result = vec4(shade > 0 ? colour_of(tone_of(shade, strength)) : ground, memory);
 }
+#endif

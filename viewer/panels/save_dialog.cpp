@@ -10,17 +10,16 @@
 namespace wl {
 namespace {
 
-class FileForm final : public Form {
+class SaveForm final : public Form {
  public:
-  FileForm(const Ui& ui, bool saving, std::string& folder)
-      : Form(saving ? "Save" : "Open", 640), saving_(saving), folder_(folder) {
+  SaveForm(const Ui& ui, std::string& folder) : Form("Save", 640), folder_(folder) {
     const DocumentState& document = ui.session.document();
-    const std::filesystem::path file = document.saved_path.empty() ? document.source_path : document.saved_path;
+    const std::filesystem::path file = document.file();
     std::error_code ignored;
     const std::filesystem::path beside_file =
         typed_path(std::filesystem::current_path(ignored), "." / file.parent_path());
-    enter(folder.empty() || (saving && !file.empty()) ? beside_file : std::filesystem::path(folder));
-    if (saving) name_ = suggested_file_name(file, document.name);
+    enter(folder.empty() || !file.empty() ? beside_file : std::filesystem::path(folder));
+    name_ = suggested_file_name(file, document.name);
   }
 
   void draw(const Ui& ui, std::string_view key) override {
@@ -29,7 +28,7 @@ class FileForm final : public Form {
     tooltip(ui, "The folder above");
     ImGui::SameLine();
     ImGui::AlignTextToFramePadding();
-    label(elided(folder_, ImGui::GetContentRegionAvail().x), style.faint);
+    label(elided_start(folder_, ImGui::GetContentRegionAvail().x), style.faint);
 
     const bool chosen = draw_entries(ui, key);
     take_focus();
@@ -37,8 +36,7 @@ class FileForm final : public Form {
     ImGui::PushID(names_set_);
     if (text_box("##name", name_, "A file's name or path")) replacing_.clear(), problem.clear();
     ImGui::PopID();
-    if (saving_)
-      paragraph("The extension sets the format: .rle, .mc, .cells, .lif or .wlife", style.faint, 0, style.small);
+    paragraph("The extension sets the format: .rle, .mc, .cells, .lif or .wlife", style.faint, 0, style.small);
     const char* verb = !replacing_.empty() ? "Replace" : title;
     finish(ui, chosen ? "Enter" : key, verb, [&] { accept(ui); });
   }
@@ -91,12 +89,8 @@ class FileForm final : public Form {
     std::filesystem::path path = typed_path(folder_, name_);
     std::error_code ignored;
     if (std::filesystem::is_directory(path, ignored)) {
-      set_name(saving_ && selected_ >= 0 ? typed_ : "");
+      set_name(selected_ >= 0 ? typed_ : "");
       return enter(path);
-    }
-    if (!saving_) {
-      if (!std::filesystem::exists(path, ignored)) throw InputError(fmt::format("there is no file {}", path.string()));
-      return ui.session.open({.pattern = path.string()});
     }
     if (!path.has_extension()) path += ".rle";
     check_pattern_path(path.string());
@@ -106,7 +100,6 @@ class FileForm final : public Form {
     ui.session.save(path.string());
   }
 
-  bool saving_;
   std::string& folder_;
   std::vector<FolderEntry> entries_;
   int selected_ = -1;
@@ -118,8 +111,8 @@ class FileForm final : public Form {
 
 }  // namespace
 
-std::unique_ptr<Form> make_file_form(const Ui& ui, bool saving, std::string& folder) {
-  return std::make_unique<FileForm>(ui, saving, folder);
+std::unique_ptr<Form> make_save_form(const Ui& ui, std::string& folder) {
+  return std::make_unique<SaveForm>(ui, folder);
 }
 
 }  // namespace wl
