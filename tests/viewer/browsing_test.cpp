@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "host/io/images/state_colours.hpp"
 #include "tests/viewer/viewer_window.hpp"
@@ -93,6 +94,33 @@ TEST_F(BrowsingWindow, ActivityShowsWhereSomethingHappensAmongStillLife) {
   ASSERT_TRUE(comes_to(false, [&] { return warm().empty(); }));
   EXPECT_LT(warm().width(), 20);
   EXPECT_LT(warm().right, 230);
+}
+
+TEST_F(BrowsingWindow, TheGraphHasALogScaleAndItsReadingLeavesTheButtonsClear) {
+  // The acorn has 7 cells at first, 76 at generation 100 and 457 at 1000.
+  desk.start("warplife-view --paused --size 800x600 acorn");
+  for (const char* generation : {"100", "1000"}) {
+    desk.send("key g");
+    type_line(generation);
+    ASSERT_TRUE(titled(fmt::format("generation {} ", generation)));
+  }
+  const Rect graph = Rect::at({150, 448}, 500, 52);
+  const auto height_at_100 = [&] {
+    const auto is_line = [](Rgb seen) { return seen.g > 140 && seen.r < 100; };
+    const Rect line = desk.screenshot().box_of(is_line, {graph.left + 49, graph.top, graph.left + 51, graph.bottom});
+    return line.empty() ? 0 : static_cast<double>(graph.bottom - line.top) / 52;
+  };
+  ASSERT_TRUE(comes_to(true, [&] { return std::abs(height_at_100() - 0.32) < 0.06; }));
+  desk.send(desk.move_to({graph.right + 30, graph.top + 26}) + "click 1");
+  ASSERT_TRUE(comes_to(true, [&] { return std::abs(height_at_100() - 0.65) < 0.06; }));
+
+  const Rect buttons = Rect::at({300, 518}, 300, 40);
+  const Rect reading = Rect::at({380, 455}, 60, 20);
+  const Screenshot before = desk.screenshot();
+  desk.send(desk.move_to({350, graph.bottom - 2}));
+  ASSERT_TRUE(
+      comes_to(false, [&] { return pixels_within(desk.screenshot(), reading) == pixels_within(before, reading); }));
+  EXPECT_EQ(pixels_within(desk.screenshot(), buttons), pixels_within(before, buttons));
 }
 
 TEST_F(BrowsingWindow, ShowsChineseLettersAsThemselves) {

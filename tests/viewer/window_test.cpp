@@ -271,7 +271,7 @@ TEST_F(ViewerWindow, DrawsStatesAsHexagonsUnderThePointerThroughInterop) {
   EXPECT_TRUE(eventually([&] { return pixels_in(0xFFFF00).grown(2).contains(pointer); }));
 
   // A hexagon is taller than it is wide, and leaves the corners of its box empty.
-  desk.send("key bracketright bracketright");
+  desk.send("key bracketright bracketright bracketright");
   EXPECT_TRUE(eventually([&] {
     const Rect box = pixels_in(0xFFFF00);
     return box.height() > 70 && box.height() > box.width() + 6 &&

@@ -103,7 +103,8 @@ class RuleForm final : public Form {
         "grid, and :P0,0 makes it infinite.",
         style.faint, 0, style.small);
     bool chosen = false;
-    ImGui::BeginChild("names", {0, style.px(250)}, true);
+    ImGui::BeginChild("names", {0, std::min(style.px(250), ui.screen().y - style.px(problem.empty() ? 250 : 300))},
+                      true);
     int id = 0;
     for (const NamedRule& rule : named_rules()) {
       const std::string spelling = std::string(rule.spelling) + grid_.suffix();

@@ -65,7 +65,7 @@ void draw_census(const Ui& ui) {
   const std::vector<ObjectList::Row>& rows = objects.rows();
   const bool moved_on = objects.generation() != ui.session.frame()->generation || objects.edited();
   ImGui::SetCursorPos(style.px(12, 12));
-  label(elided(fmt::format("{} at generation {}", rows.empty() ? "Nothing" : "Objects",
+  label(elided(fmt::format("{} at {}{}", rows.empty() ? "Nothing" : "Objects", ui.cramped() ? "" : "generation ",
                            count_text(objects.generation(), 9)),
                row_size.x - style.px(62)),
         moved_on ? style.faint : style.text);

@@ -20,8 +20,8 @@ void Minimap::develop(const std::shared_ptr<const Overview>& overview, const Pal
   Shading lifted = shading_;
   lifted.dimmest = std::max(lifted.dimmest, 0.25);
   std::vector<Rgb> colours(overview->samples.size());
-  std::ranges::transform(overview->samples, colours.begin(),
-                         [&](Shade shade) { return palette[lifted.tone(shade, states)]; });
+  std::ranges::transform(lifted.tones(overview->samples, states), colours.begin(),
+                         [&](Tone tone) { return palette[tone]; });
   texture_ = Texture(Texture::Format::Rgb8, {overview->view.width, overview->view.height},
                      overview->camera.zoom() >= 1 ? GL_NEAREST : GL_LINEAR, colours.data());
 }

@@ -8,8 +8,9 @@
 namespace wl {
 namespace {
 
-double density_of_shade(Shade shade, int states) {
-  return static_cast<double>(states > 2 ? share_of_shade(shade) : shade) / kFullShade;
+/// The logarithm of its density.
+double octave_of_shade(Shade shade, int states) {
+  return std::log2(static_cast<float>(states > 2 ? share_of_shade(shade) : shade) / kFullShade);
 }
 
 /// From 0 at `from` to 1 at `to`.
@@ -21,15 +22,18 @@ double share_between(double from, double to, double value) {
 
 double Shading::slope() const { return (brightest - dimmest) / std::log2(dense / sparse); }
 
-double Shading::strength(double density) const {
-  return std::clamp(dimmest + slope() * std::log2(density / sparse), dimmest, 1.0);
-}
-
-Tone Shading::tone(Shade shade, int states) const {
-  if (shade == 0) return 0;
-  const int tones = tone_of_state(1, states);
-  const int step = std::max(1, static_cast<int>(std::lround(tones * strength(density_of_shade(shade, states)))));
-  return static_cast<Tone>((states > 2 ? state_of_shade(shade) - 1 : 0) * tones + step);
+std::vector<Tone> Shading::tones(std::span<const Shade> samples, int states) const {
+  const int steps = tone_of_state(1, states);
+  const double gain = slope();
+  const double first_octave = std::log2(sparse);
+  std::vector<Tone> result(samples.size());
+  std::ranges::transform(samples, result.begin(), [&](Shade shade) -> Tone {
+    if (shade == 0) return 0;
+    const double strength = std::clamp(dimmest + gain * (octave_of_shade(shade, states) - first_octave), dimmest, 1.0);
+    const int step = std::max(1, static_cast<int>(std::lrint(steps * strength)));
+    return static_cast<Tone>((states > 2 ? state_of_shade(shade) - 1 : 0) * steps + step);
+  });
+  return result;
 }
 
 Shading fit_shading(std::span<const Shade> samples, int level, int states, double share_of_view) {
@@ -47,7 +51,7 @@ Shading fit_shading(std::span<const Shade> samples, int level, int states, doubl
   double squares = 0;
   for (const Shade shade : samples) {
     if (shade == 0) continue;
-    const double octave = std::log2(static_cast<float>(density_of_shade(shade, states)));
+    const double octave = octave_of_shade(shade, states);
     sum += octave;
     squares += octave * octave;
   }

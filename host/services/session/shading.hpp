@@ -24,9 +24,8 @@ struct Shading {
 
   /// The gain in strength for each doubling of the density.
   [[nodiscard]] double slope() const;
-  [[nodiscard]] double strength(double density) const;
   /// In the `rule_palette` of a rule with this many states.
-  [[nodiscard]] Tone tone(Shade shade, int states) const;
+  [[nodiscard]] std::vector<Tone> tones(std::span<const Shade> samples, int states) const;
 
   friend bool operator==(const Shading&, const Shading&) = default;
 };

@@ -19,6 +19,8 @@ std::vector<Shade> random_samples(double density, int level, unsigned seed = 1) 
   return samples;
 }
 
+Tone tone_under(const Shading& shading, Shade shade, int states) { return shading.tones({&shade, 1}, states).front(); }
+
 TEST(FittedShading, ASoupOfAnyDensityIsNeitherFlatNorGlaring) {
   for (const int level : {3, 5}) {
     for (const double density : {0.03, 0.15, 0.5}) {
@@ -26,8 +28,8 @@ TEST(FittedShading, ASoupOfAnyDensityIsNeitherFlatNorGlaring) {
       const Shading shading = fit_shading(samples, level, 2);
       std::erase(samples, 0);
       std::ranges::sort(samples);
-      const int low = shading.tone(samples[samples.size() / 20], 2);
-      const int high = shading.tone(samples[samples.size() * 19 / 20], 2);
+      const int low = tone_under(shading, samples[samples.size() / 20], 2);
+      const int high = tone_under(shading, samples[samples.size() * 19 / 20], 2);
       EXPECT_GT(high - low, 50) << density << " at level " << level;
       EXPECT_LT(high, 165) << density << " at level " << level;
       EXPECT_LT(shading.sparse, density);
@@ -37,23 +39,23 @@ TEST(FittedShading, ASoupOfAnyDensityIsNeitherFlatNorGlaring) {
 }
 
 TEST(FittedShading, SingleCellsAreDimmedOnlyInACrowd) {
-  EXPECT_LT(fit_shading(random_samples(0.5, 0), 0, 2).tone(kFullShade, 2), 180);
-  EXPECT_EQ(fit_shading(random_samples(0.03, 0), 0, 2).tone(kFullShade, 2), 255);
-  EXPECT_EQ(fit_shading(std::vector<Shade>(100, kFullShade), 0, 2).tone(kFullShade, 2), 255);
+  EXPECT_LT(tone_under(fit_shading(random_samples(0.5, 0), 0, 2), kFullShade, 2), 180);
+  EXPECT_EQ(tone_under(fit_shading(random_samples(0.03, 0), 0, 2), kFullShade, 2), 255);
+  EXPECT_EQ(tone_under(fit_shading(std::vector<Shade>(100, kFullShade), 0, 2), kFullShade, 2), 255);
   const Shade wire = state_shade(kFullShade, 3);
-  EXPECT_EQ(fit_shading(std::vector<Shade>(4000, wire), 0, 4).tone(wire, 4), tone_of_state(3, 4));
+  EXPECT_EQ(tone_under(fit_shading(std::vector<Shade>(4000, wire), 0, 4), wire, 4), tone_of_state(3, 4));
 }
 
 TEST(FittedShading, LifeIsAlwaysVisibleAndKeepsItsState) {
   for (const int level : {1, 4, 9, 5000}) {
     for (const Shade shade : {Shade{0}, Shade{1}, Shade{300}, kFullShade}) {
       const Shading shading = fit_shading(std::vector<Shade>(4000, shade), level, 2);
-      EXPECT_EQ(shading.tone(0, 2), 0);
-      EXPECT_GE(shading.tone(1, 2), 20);
-      EXPECT_GT(shading.tone(kFullShade, 2), shading.tone(1, 2));
+      EXPECT_EQ(tone_under(shading, 0, 2), 0);
+      EXPECT_GE(tone_under(shading, 1, 2), 20);
+      EXPECT_GT(tone_under(shading, kFullShade, 2), tone_under(shading, 1, 2));
       const Shading coloured = fit_shading(std::vector<Shade>(4000, state_shade(shade, 2)), level, 4);
-      EXPECT_GT(coloured.tone(state_shade(1, 2), 4), tone_of_state(1, 4));
-      EXPECT_LE(coloured.tone(state_shade(kFullShade, 2), 4), tone_of_state(2, 4));
+      EXPECT_GT(tone_under(coloured, state_shade(1, 2), 4), tone_of_state(1, 4));
+      EXPECT_LE(tone_under(coloured, state_shade(kFullShade, 2), 4), tone_of_state(2, 4));
     }
   }
 }
@@ -97,7 +99,7 @@ TEST(FittedShading, FollowsTheBoardInViewAndHoldsStillOverItsNoise) {
   EXPECT_LT(shading().sparse, fresh.sparse / 2);
   const Shading before = shading();
   sitting.perform({Action::NextGeneration});
-  EXPECT_NEAR(shading().tone(kFullShade / 10, 2), before.tone(kFullShade / 10, 2), 2);
+  EXPECT_NEAR(tone_under(shading(), kFullShade / 10, 2), tone_under(before, kFullShade / 10, 2), 2);
 }
 
 }  // namespace
