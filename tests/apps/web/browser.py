@@ -98,7 +98,8 @@ class Page:
 
     def errors(self) -> list[str]:
         """What the browser has logged since the last call, such as exceptions and what the page's policy blocked."""
-        return [entry["message"] for entry in self.driver.get_log("browser") if entry["source"] != "network"]
+        log = self.driver.get_log("browser")  # type: ignore[no-untyped-call]
+        return [entry["message"] for entry in log if entry["source"] != "network"]
 
     def find(self, selector: str) -> WebElement:
         return self.driver.find_element(By.CSS_SELECTOR, selector)

@@ -109,6 +109,12 @@ def test_jumps_the_slider_and_undo_move_through_time(page, serving):
         page.press("2,5", Keys.ENTER)
         eventually(lambda: "“2,5” is not a number" in page.text("#go-dialog .problem"))
         page.press(Keys.ESCAPE)
+        counts = {" 1,000 ": "1000", "1_000": "1000", "2.50E+1": "25", "2 ^ 100": str(2**100), "0": "0", "1,0000": None,
+                  "2,5e6": None, "2.5": None, "": None, "2^4097": None, "1e999999999": None, "9^999999999": None}
+        assert page.script("""
+            return import("./numbers.js").then(({parseCount, InputError}) => arguments[0].map((text) => {
+            try { return String(parseCount(text)); } catch (error) { return error instanceof InputError ? null : "?"; }
+            }))""", list(counts)) == list(counts.values())
         for typed, generation in [("1.2e3", 1200), ("2^5", 32), ("-12", 20)]:
             page.press("g")
             page.press(typed, Keys.ENTER)
@@ -138,16 +144,17 @@ def test_the_last_frame_pans_and_zooms_before_the_next_arrives(page, serving):
         page.drag((700, 300), (600, 330), (540, 332))
         panned = View(Fraction(10), Fraction(-2), 4)
         eventually(page.view, panned)
-        assert page.cells(panned) == GLIDER
+        eventually(lambda: page.cells(panned), GLIDER)
 
         # The wheel zooms about the pointer, here 160 pixels to the right of the middle.
         for _ in range(2):
             page.mouse("Wheel", (660, 350), deltaX=0, deltaY=100)
-        page.wait_for("#scale", "1:8")
+        eventually(page.view, View(Fraction(0), Fraction(-2), 3))
+        assert page.text("#scale") == "1:8"
         page.drag((700, 300), (540, 300))
         zoomed = View(Fraction(20), Fraction(-2), 3)
         eventually(page.view, zoomed)
-        assert page.cells(zoomed) == GLIDER
+        eventually(lambda: page.cells(zoomed), GLIDER)
 
         relay.flowing.set()
         eventually(lambda: page.cells(zoomed), GLIDER | beyond)
@@ -196,9 +203,9 @@ def test_a_file_is_uploaded_and_downloaded(page, tmp_path):
         eventually(lambda: page.cells(page.view()), R_PENTOMINO)
         page.press("   ")
         page.wait_for("#generation", "3")
-        page.act("downloadRle")
-        page.act("downloadMacrocell")
-        eventually(lambda: sorted(file.suffix for file in downloads.glob("*")), [".mc", ".rle"])
+        for action, suffixes in [("downloadRle", [".rle"]), ("downloadMacrocell", [".mc", ".rle"])]:
+            page.act(action)
+            eventually(lambda: sorted(file.suffix for file in downloads.glob("*")), suffixes)
 
         def summary(*arguments):
             run = subprocess.run([program(), "run", *arguments, "--json"], capture_output=True, check=True)
@@ -259,6 +266,7 @@ def test_the_rule_the_grid_a_soup_and_the_theme_are_chosen(page):
         eventually(lambda: page.colours(sides[1:2]), [LIGHT])
         page.driver.refresh()
         eventually(lambda: page.colours(sides[1:2]), [LIGHT])
+        page.script("localStorage.clear()")  # A later server may get the same port.
 
         page.press("n")
         page.press("8", Keys.TAB, "6", Keys.TAB, "100", Keys.ENTER)
@@ -308,6 +316,10 @@ def test_the_page_reconnects_and_shows_what_it_missed(page, serving):
         page.press(" ")
         eventually(lambda: page.cells(NEAR), after(GLIDER, 3))
 
+        server.stop()
+        eventually(lambda: "warplife has ended" in page.text("#connection"))
+        assert page.cells(NEAR) == after(GLIDER, 3)
+
 
 def test_markup_in_a_name_and_in_comments_stays_text(page, serving):
     name, comment = '<b id="made">Bold</b> & <i>', "</p><h1 id='made'>&lt;"
@@ -336,7 +348,8 @@ def test_a_watcher_has_a_camera_and_no_way_to_edit(page, serving):
         page.drag((500, 300), (532, 300))
         panned = View(Fraction(-2), Fraction(0), 4)
         eventually(page.view, panned)
-        assert (page.cells(panned), page.text("#generation"), page.texts(".notice")) == (GLIDER, "0", [])
+        eventually(lambda: page.cells(panned), GLIDER)
+        assert (page.text("#generation"), page.texts(".notice")) == ("0", [])
 
 
 def test_the_keyboard_reaches_every_control_and_each_has_a_name(page, serving):
@@ -376,7 +389,8 @@ def test_fingers_draw_pinch_and_pan_on_a_sharp_phone(page):
         page.touch([(200, 300)], [(168, 236)])
         panned = View(Fraction(1), Fraction(2), 5)
         eventually(page.view, panned)
-        assert (page.cells(panned), page.text("#population")) == (GLIDER, "5")
+        eventually(lambda: page.cells(panned), GLIDER)
+        assert page.text("#population") == "5"
 
         boxes = page.script("""return [...document.querySelectorAll(".panel button")]
             .filter((button) => button.checkVisibility()).map((button) => {

@@ -86,9 +86,9 @@ export class Viewport {
     return {x: (left + this.camera.width - right) / 2, y: (top + this.camera.height - bottom) / 2};
   }
 
-  /** Stops the camera where it is. */
+  /** Ends following and any glide. A zoom or a flight is finished at once, so that it ends at a crisp scale. */
   hold() {
-    if (this.following || this.#motion.moving) this.#move(() => this.#motion.jump(this.camera));
+    if (this.following || this.#motion.moving) this.#move(() => this.#motion.land());
   }
 
   /**
