@@ -183,7 +183,7 @@ def main() -> int:
     parser.add_argument("--only", choices=MEASURES, action="append", help="may be repeated")
     parser.add_argument("--seconds", type=float, default=5, help="for which each board is watched")
     parser.add_argument("--side", type=int, default=32768, help="of the job's torus")
-    parser.add_argument("--generations", type=int, default=1000, help="of the job")
+    parser.add_argument("--generations", type=int, default=3000, help="of the job")
     parser.add_argument("--ranks", type=int, default=0, help="run the job under warplife-mpi on so many")
     parser.add_argument("--repeats", type=int, default=5, help="of the job, whose median is shown")
     options = parser.parse_args()

@@ -164,7 +164,7 @@ void Audience::submit(Client& client, Command command) {
   reader_woken_.notify_one();
 }
 
-void Audience::mark_done(Client& client, std::uint64_t command_id) {
+void Audience::mark_done(Client& client, std::uint64_t command_id) const {
   (mode_ == Mode::Search ? client.news.fields["done"] : client.done) = make_field(std::to_string(command_id));
   client.asked = true;
 }

@@ -75,7 +75,7 @@ class Audience {
   // These need the lock.
   void submit(Client& client, Command command);
   void publish(std::string_view name, const Field& field);
-  void mark_done(Client& client, std::uint64_t command_id);
+  void mark_done(Client& client, std::uint64_t command_id) const;
   [[nodiscard]] Clock::time_point due_for(const Client& client) const;
   void update_due();
 

@@ -33,9 +33,9 @@ TEST(LiveBoard, ItMovesEitherWayThroughTime) {
     EXPECT_EQ(page.generation(), generation);
     EXPECT_EQ(page.frame.cells(), builtin_after("r-pentomino", generation));
   };
-  page.obey(step_command("30"));
+  page.obey(step_message("30"));
   expect_at(30);
-  page.obey(step_command("-7"));
+  page.obey(step_message("-7"));
   expect_at(23);
   EXPECT_EQ(page.state["status"]["last"], "30");
   for (const char* generation : {"3", "50", "9"})
@@ -72,7 +72,7 @@ TEST(LiveBoard, PauseEndsAJumpHoweverManyWaitBehindIt) {
   TestPage& page = served.page;
   page.send({{"type", "go_to"}, {"generation", "1000000000000000"}});
   page.await([&] { return page.state["playback"]["busy"].is_string() && page.generation() > 0; });
-  for (int i = 0; i < 257; ++i) page.send(step_command("1000000000000000"));
+  for (int i = 0; i < 257; ++i) page.send(step_message("1000000000000000"));
   page.await([&] { return !page.errors.empty(); });
   EXPECT_THAT(page.errors, HasSubstr("too many commands"));
   page.press("pause");
@@ -82,11 +82,11 @@ TEST(LiveBoard, PauseEndsAJumpHoweverManyWaitBehindIt) {
 TEST(LiveBoard, AStrokeIsOneEditAndErasesFromALiveCell) {
   ServedPattern served;
   TestPage& page = served.page;
-  page.obey(stroke_command({{0, 0}, {3, 0}}));
-  page.obey(stroke_command({{3, 2}}, false));
+  page.obey(stroke_message({{0, 0}, {3, 0}}));
+  page.obey(stroke_message({{3, 2}}, false));
   const Cells drawn = draw("OOOO/...O/...O");
   EXPECT_EQ(page.frame.cells(), drawn);
-  page.obey(stroke_command({{1, 0}, {1, 2}}));
+  page.obey(stroke_message({{1, 0}, {1, 2}}));
   EXPECT_EQ(page.frame.cells(), draw("O.OO/...O/...O"));
   page.press("undo");
   EXPECT_EQ(page.frame.cells(), drawn);
@@ -98,9 +98,9 @@ TEST(LiveBoard, AStrokeIsOneEditAndErasesFromALiveCell) {
 TEST(LiveBoard, TwoClientsStrokesStayApart) {
   ServedPattern served;
   TestPage other(*served.live);
-  served.page.obey(stroke_command({{0, 0}}));
-  other.obey(stroke_command({{0, 2}}));
-  served.page.obey(stroke_command({{2, 0}}, false));
+  served.page.obey(stroke_message({{0, 0}}));
+  other.obey(stroke_message({{0, 2}}));
+  served.page.obey(stroke_message({{2, 0}}, false));
   EXPECT_EQ(served.page.frame.cells(), draw("OOO/.../O.."));
   served.page.press("undo");
   EXPECT_EQ(served.page.frame.cells(), draw("O../.../O.."));
@@ -156,7 +156,7 @@ TEST(LiveBoard, EveryRuleAndPatternOfTheGreetingIsTaken) {
 
 TEST(LiveBoard, ADownloadOpensAsTheBoard) {
   ServedPattern served({.pattern = "gosper-gun", .grid = "torus:200x100"});
-  served.page.obey(step_command("45"));
+  served.page.obey(step_message("45"));
   for (const std::string format : {"rle", "mc"}) {
     const Loaded loaded(served.page.download(format.c_str()));
     EXPECT_EQ(loaded.cells, served.page.frame.cells());

@@ -10,8 +10,8 @@ namespace {
 TEST(LiveClients, TwentyHaveTheirOwnCameras) {
   ServedPattern served({.pattern = "r-pentomino"});
   std::list<TestPage> pages;
-  for (std::int64_t i = 0; i < 20; ++i) pages.emplace_back(*served.live, false).send(view_command(i / 2 * 7, 0));
-  served.page.obey(step_command("60"));
+  for (std::int64_t i = 0; i < 20; ++i) pages.emplace_back(*served.live, false).send(view_message(i / 2 * 7, 0));
+  served.page.obey(step_message("60"));
   const Cells all = builtin_after("r-pentomino", 60);
   std::int64_t number = 0;
   for (TestPage& page : pages) {
@@ -26,7 +26,7 @@ TEST(LiveClients, TwentyHaveTheirOwnCameras) {
 TEST(LiveClients, AStalledOneHoldsUpNothingAndThenGetsTheLatest) {
   ServedPattern served({.pattern = "pulsar"});
   TestPage stalled(*served.live, false);
-  stalled.send(view_command());
+  stalled.send(view_message());
   served.page.press("run");
   served.page.await([&] { return served.page.generation() >= 20 && stalled.unread() >= 2; });
   served.page.press("pause");

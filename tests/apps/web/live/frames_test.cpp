@@ -59,7 +59,7 @@ TEST(LiveFrames, APausedBoardSendsOnlyWhatIsAskedFor) {
   EXPECT_EQ(page.update, (PageJson{{"type", "update"}, {"seq", seq + 1}, {"done", 2}}));
 
   const std::size_t before = page.bytes;
-  page.obey(view_command(3, -2));
+  page.obey(view_message(3, -2));
   EXPECT_EQ(page.state["frame"]["shift"], PageJson::array({3, -2}));
   EXPECT_EQ(page.bytes - before, 4 + page.update.dump().size()) << "a pan over empty space needs no samples";
   EXPECT_EQ(page.frame.cells(), builtin_after("gosper-gun", 0));
@@ -67,27 +67,27 @@ TEST(LiveFrames, APausedBoardSendsOnlyWhatIsAskedFor) {
 
 TEST(LiveFrames, AGunsGenerationFitsItsShareOfFiftyKilobytesASecond) {
   ServedPattern served({.pattern = "gosper-gun"});
-  served.page.obey(step_command("200"));
+  served.page.obey(step_message("200"));
   const std::size_t before = served.page.bytes;
-  served.page.obey(step_command("1"));
+  served.page.obey(step_message("1"));
   EXPECT_LT(served.page.bytes - before, 50'000 / 30);
 }
 
 TEST(LiveFrames, FittingAndFollowingTellWhereTheCameraWent) {
   ServedPattern served({.pattern = "glider"});
   TestPage& page = served.page;
-  page.obey(view_command(5000, 0, -3, "fit"));
+  page.obey(view_message(5000, 0, -3, "fit"));
   EXPECT_EQ(page.frame.cells(), builtin_after("glider", 0));
   EXPECT_DOUBLE_EQ(page.update["frame"]["camera"]["zoom"], std::log2(20));
-  page.obey(step_command("400"));
+  page.obey(step_message("400"));
   EXPECT_EQ(page.frame.cells(), Cells()) << "a fit is made once";
 
-  page.obey(view_command(0, 0, 0, "follow"));
-  page.obey(step_command("400"));
+  page.obey(view_message(0, 0, 0, "follow"));
+  page.obey(step_message("400"));
   EXPECT_EQ(page.frame.cells(), builtin_after("glider", 0).moved(200, 200));
   EXPECT_TRUE(page.state["frame"].contains("camera"));
 
-  PageJson fit = view_command(0, 0, 0, "fit");
+  PageJson fit = view_message(0, 0, 0, "fit");
   fit["rect"] = {"1000", "-2000", "10", "10"};
   page.obey(fit);
   EXPECT_EQ(page.state["frame"]["camera"]["x"], std::to_string(std::int64_t{1005} << 20));
@@ -96,11 +96,11 @@ TEST(LiveFrames, FittingAndFollowingTellWhereTheCameraWent) {
 TEST(LiveFrames, TheFarthestViewsArePainted) {
   for (const BackendKind kind : {BackendKind::Cpu, BackendKind::HashLife}) {
     ServedPattern served({.pattern = "glider"}, {.kind = kind, .threads = 1});
-    PageJson far = view_command(0, 0, 7);
+    PageJson far = view_message(0, 0, 7);
     far["x"] = "-" + std::string(2600, '9');
     served.page.obey(far);
     EXPECT_THAT(served.page.frame.tones, testing::Each(0));
-    served.page.obey(view_command(0, 0, -8192));
+    served.page.obey(view_message(0, 0, -8192));
     EXPECT_THAT(served.page.frame.tones, testing::Contains(testing::Ne(0)));
   }
 }

@@ -37,7 +37,7 @@ TEST(LiveJobs, AWatchedBoardIsShownToItsEndAndCannotBeChanged) {
   TestPage page(*job, true);
   EXPECT_EQ(page.hello["mode"], "job");
   EXPECT_EQ(page.hello["can_edit"], false);
-  page.obey(view_command());
+  page.obey(view_message());
   EXPECT_EQ(page.state["board"]["name"], "A \uFFFD job");
   EXPECT_EQ(page.state["status"]["last"], "50");
   EXPECT_EQ(page.attempt({{"type", "pause"}}), "this page can only watch");
@@ -60,8 +60,8 @@ TEST(LiveJobs, ALentBoardIsWantedOnlyForClientsAndPaintedOnceForEachView) {
   {
     TestPage page(*job);
     TestPage same(*job);
-    page.send(view_command());
-    same.send(view_command());
+    page.send(view_message());
+    same.send(view_message());
     ASSERT_TRUE(eventually([&] { return job->wants_board(); }));
     job->show(ranks);
     EXPECT_EQ(ranks.paints, 1);
@@ -85,7 +85,7 @@ TEST(LiveSearches, TheCensusHasItsCommonestAndItsRarest) {
   const auto search = make_live_search(20);
   TestPage page(*search);
   EXPECT_EQ(page.hello["mode"], "search");
-  page.obey(view_command());
+  page.obey(view_message());
   search->show(state);
   page.await([&] { return page.state.contains("search"); });
   PageJson& shown = page.state["search"];

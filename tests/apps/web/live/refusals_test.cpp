@@ -13,7 +13,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-PageJson changed_command(PageJson command, const PageJson& changes) {
+PageJson changed_message(PageJson command, const PageJson& changes) {
   command.update(changes);
   return command;
 }
@@ -34,7 +34,7 @@ void expect_untouched_glider(TestPage& page) {
 }
 
 TEST(LiveRefusals, EachLimitAndEachUnsoundFieldIsNamed) {
-  const PageJson view = view_command();
+  const PageJson view = view_message();
   const PageJson soup{{"type", "soup"}, {"width", 5}, {"height", 5}};
   const PageJson paste{{"type", "paste"}, {"text", "o!"}, {"x", "0"}, {"y", "0"}};
   const std::vector<std::pair<PageJson, std::string>> cases{
@@ -42,27 +42,27 @@ TEST(LiveRefusals, EachLimitAndEachUnsoundFieldIsNamed) {
       {{{"type", "step"}}, "has no \"by\""},
       {{{"type", "upload"}}, "is a binary message"},
       {{{"type", "ack"}, {"seq", 1000}}, "has not been sent"},
-      {changed_command(view, {{"width", 4097}}), "from 1 to 4,096"},
-      {changed_command(view, {{"height", 0}}), "from 1 to 4,096"},
-      {changed_command(view, {{"width", 4096}, {"height", 1025}}), "4,194,304 pixels"},
-      {changed_command(view, {{"zoom", 7.1}}), "from -8192 to 7"},
-      {changed_command(view, {{"x", std::string(2601, '1')}}), "at most 2,600 digits"},
-      {changed_command(view, {{"x", "0x10"}}), "\"x\" must be a whole number"},
-      {changed_command(view, {{"mode", "spin"}}), "\"mode\" must be"},
-      {changed_command(view, {{"rect", {"0", "0", "-1", "1"}}}), "at least one cell"},
-      {changed_command(view, {{"inset", {1, 2}}}), "a list of 4"},
+      {changed_message(view, {{"width", 4097}}), "from 1 to 4,096"},
+      {changed_message(view, {{"height", 0}}), "from 1 to 4,096"},
+      {changed_message(view, {{"width", 4096}, {"height", 1025}}), "4,194,304 pixels"},
+      {changed_message(view, {{"zoom", 7.1}}), "from -8192 to 7"},
+      {changed_message(view, {{"x", std::string(2601, '1')}}), "at most 2,600 digits"},
+      {changed_message(view, {{"x", "0x10"}}), "\"x\" must be a whole number"},
+      {changed_message(view, {{"mode", "spin"}}), "\"mode\" must be"},
+      {changed_message(view, {{"rect", {"0", "0", "-1", "1"}}}), "at least one cell"},
+      {changed_message(view, {{"inset", {1, 2}}}), "a list of 4"},
       {{{"type", "speed"}, {"notch", 99}}, "\"notch\" must be"},
-      {step_command(std::string(1300, '9').c_str()), "at most 2^4096"},
+      {step_message(std::string(1300, '9').c_str()), "at most 2^4096"},
       {{{"type", "go_to"}, {"generation", "-1"}}, "history begins at generation 0"},
-      {stroke_command(std::vector<Point>(1025)), "a list of 1 to 1024"},
-      {stroke_command({{0, 0}, {40'000, 0}, {0, 0}}), "65,536 cells"},
-      {stroke_command({{kMaxCoordinate, 0}}), "within 2^60"},
-      {changed_command(stroke_command({{9, 9}}), {{"state", 2}}), "no state 2"},
-      {changed_command(paste, {{"text", ""}}), "it is empty"},
-      {changed_command(paste, {{"text", "Dear reader, this is no pattern."}}), "the pasted text"},
-      {changed_command(soup, {{"width", 16385}}), "from 1 to 16,384"},
-      {changed_command(soup, {{"density", 1.5}}), "from 0 to 1"},
-      {changed_command(soup, {{"seed", "-1"}}), "2^64 - 1"},
+      {stroke_message(std::vector<Point>(1025)), "a list of 1 to 1024"},
+      {stroke_message({{0, 0}, {40'000, 0}, {0, 0}}), "65,536 cells"},
+      {stroke_message({{kMaxCoordinate, 0}}), "within 2^60"},
+      {changed_message(stroke_message({{9, 9}}), {{"state", 2}}), "no state 2"},
+      {changed_message(paste, {{"text", ""}}), "it is empty"},
+      {changed_message(paste, {{"text", "Dear reader, this is no pattern."}}), "the pasted text"},
+      {changed_message(soup, {{"width", 16385}}), "from 1 to 16,384"},
+      {changed_message(soup, {{"density", 1.5}}), "from 0 to 1"},
+      {changed_message(soup, {{"seed", "-1"}}), "2^64 - 1"},
       {{{"type", "rule"}, {"rule", "B9/S"}}, "not 9"},
       {{{"type", "download"}, {"format", "wlife"}}, "\"format\" must be"}};
   ServedPattern served({.pattern = "glider"});
@@ -101,11 +101,11 @@ TEST(LiveRefusals, AWatcherCanOnlyLookAndDownload) {
   TestPage watcher(*served.live, false);
   EXPECT_EQ(watcher.hello["can_edit"], false);
   EXPECT_EQ(watcher.hello["patterns"], PageJson::array());
-  const PageJson fields = changed_command(stroke_command({{9, 9}}), PageJson::parse(R"({"notch": 1, "by": "1",
+  const PageJson fields = changed_message(stroke_message({{9, 9}}), PageJson::parse(R"({"notch": 1, "by": "1",
       "generation": "1", "pattern": "acorn", "x": "0", "y": "0", "rule": "B2/S", "width": 9, "height": 9})"));
   for (const char* type : {"run", "pause", "speed", "step", "go_to", "reset", "undo", "redo", "stroke", "paste", "open",
                            "clear", "rule", "soup"}) {
-    EXPECT_EQ(watcher.attempt(changed_command(fields, {{"type", type}})), "this page can only watch") << type;
+    EXPECT_EQ(watcher.attempt(changed_message(fields, {{"type", type}})), "this page can only watch") << type;
   }
   EXPECT_EQ(watcher.upload("a.rle", "o!"), "this page can only watch");
   EXPECT_EQ(Loaded(watcher.download()).cells, builtin_after("glider", 0));

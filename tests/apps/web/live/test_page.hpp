@@ -74,7 +74,7 @@ inline std::vector<Tone> painted_tones(const Backend& board, const View& view) {
   return tones;
 }
 
-inline PageJson view_command(std::int64_t x = 0, std::int64_t y = 0, double zoom = 0, const char* mode = "fixed") {
+inline PageJson view_message(std::int64_t x = 0, std::int64_t y = 0, double zoom = 0, const char* mode = "fixed") {
   return {{"type", "view"},
           {"serial", 1},
           {"x", std::to_string(x << 20)},
@@ -209,7 +209,7 @@ class TestPage {
 struct ServedPattern {
   explicit ServedPattern(const BoardRequest& request = {}, const BackendOptions& options = kOneThread)
       : live(make_live_board(request, options, true)), page(*live) {
-    page.obey(view_command());
+    page.obey(view_message());
   }
 
   std::unique_ptr<Live> live;
@@ -220,7 +220,7 @@ inline Cells builtin_after(const char* name, int generations) {
   return reference_advance(Cells(*open_pattern(name).cells), {}, {}, generations);
 }
 
-inline PageJson stroke_command(const std::vector<Point>& points, bool begin = true) {
+inline PageJson stroke_message(const std::vector<Point>& points, bool begin = true) {
   PageJson command{{"type", "stroke"}, {"begin", begin}};
   for (const Point& point : points) {
     command["points"].push_back(PageJson::array({std::to_string(point.x), std::to_string(point.y)}));
@@ -228,6 +228,6 @@ inline PageJson stroke_command(const std::vector<Point>& points, bool begin = tr
   return command;
 }
 
-inline PageJson step_command(const char* by) { return {{"type", "step"}, {"by", by}}; }
+inline PageJson step_message(const char* by) { return {{"type", "step"}, {"by", by}}; }
 
 }  // namespace wl
