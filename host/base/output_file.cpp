@@ -179,13 +179,15 @@ std::string OutputFile::share() {
   return temporary_;
 }
 
-void OutputFile::commit() {
+void OutputFile::flush() {
   send(gathered_);
   gathered_.clear();
-  if (!target_.empty()) {
-    if (!synchronise(descriptor_)) fail();
-    if (temporary_.empty()) name_temporary(temporary_name(target_));
-  }
+  if (!target_.empty() && !synchronise(descriptor_)) fail();
+}
+
+void OutputFile::commit() {
+  flush();
+  if (!target_.empty() && temporary_.empty()) name_temporary(temporary_name(target_));
   if (::close(std::exchange(descriptor_, -1)) != 0) fail();
   if (target_.empty()) return;
   if (::rename(temporary_.c_str(), target_.c_str()) != 0) fail();

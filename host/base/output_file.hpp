@@ -37,6 +37,9 @@ class OutputFile {
   /// bytes are written directly. Removes what killed writers of the same target have left.
   std::string share();
 
+  /// Waits until the bytes are on the disk, which is the slow part of `commit`. They can still be discarded.
+  void flush();
+
   /// Call it once, after the last write.
   void commit();
 

@@ -63,6 +63,7 @@ bool App::takes_events() const {
 }
 
 bool App::handle_events(std::vector<Event> events) {
+  if (!held_.empty() && takes_events()) gui_.update();  // The job may have opened a dialog.
   std::ranges::move(events, std::back_inserter(held_));
   const std::size_t count = held_.size();
   for (; !held_.empty() && takes_events(); held_.pop_front()) handle(held_.front());

@@ -115,6 +115,8 @@ void save_pattern(const std::string& path, const Pattern& whole, const Warn& war
   } catch (const LimitError& cause) {
     throw LimitError(fmt::format("cannot write {}: {}", name, cause.what()));
   }
+  if (stop.stop_possible()) file.flush();
+  throw_if_stopped(stop);
   file.commit();
   warn_of_lost_marks(path, pattern.notes, warn);
 }
