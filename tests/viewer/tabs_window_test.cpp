@@ -115,6 +115,11 @@ TEST_F(TabsWindow, NotesAreEditedAndTheWindowIsRemembered) {
   restart("--windowed");
   desk.send("key l");
   EXPECT_TRUE(shows(500, "light"));
+  desk.send("key ctrl+shift+t");
+  type_line("m.rle");
+  ASSERT_TRUE(titled("- Me"));
+  desk.send("key ctrl+w");
+  EXPECT_TRUE(titled("- Glider"));
 }
 
 }  // namespace
