@@ -1,4 +1,4 @@
-// Session: dialogs, opening, saving and closing, and the guard on unsaved edits.
+// Session: what its dialogs do, and the guard on unsaved edits.
 #include <fmt/format.h>
 
 #include <algorithm>
