@@ -1,4 +1,14 @@
 cmake_minimum_required(VERSION 3.22)
+
+# CMake's own message would not tell a user of pip what to install.
+if(SKBUILD)
+  find_program(WARPLIFE_ANY_COMPILER NAMES c++ g++ clang++)
+  if(NOT WARPLIFE_ANY_COMPILER AND NOT DEFINED ENV{CXX} AND NOT CMAKE_CXX_COMPILER)
+    message(FATAL_ERROR "warplife needs a C++ compiler. On Debian or Ubuntu, install one with:\n"
+      "  sudo apt-get install g++\n")
+  endif()
+endif()
+
 project(warplife VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A fast, exact Game of Life engine")
 
 option(WARPLIFE_CUDA "Build the CUDA back end if the toolkit is found" ON)

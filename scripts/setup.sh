@@ -14,11 +14,12 @@ declare -A packages=(
             libwayland-dev libfontconfig-dev fonts-inter fonts-font-awesome libgl1-mesa-dri libglx-mesa0 libegl-mesa0"
   [mpi]="libopenmpi-dev openmpi-bin"
   [tests]="libgtest-dev libgmock-dev libbenchmark-dev libboost-context-dev golly xvfb xauth xdotool xclip openbox
-           fonts-droid-fallback python3-pip"
+           fonts-droid-fallback python3-pip ffmpeg procps"
+  [python]="python3-venv python3-dev patchelf"
   [sanitizers]="clang-19 libclang-rt-19-dev llvm-19"
   [pip]="python3-pip"
   [package]="dpkg-dev file"
-  [lint]="clang-format-19 clang-tidy-19 libclang-rt-19-dev shellcheck flake8 mypy git"
+  [lint]="clang-format-19 clang-tidy-19 libclang-rt-19-dev shellcheck git"
 )
 if [[ $(uname -m) == x86_64 ]]; then
   packages[engine]+=" libxbyak-dev"
@@ -93,6 +94,23 @@ install_packages() {
     fail "could not install them. warplife needs Debian 12, Ubuntu 24.04 or later; see docs/install.md."
 }
 
+venv=$root/.venv
+
+venv_is_current() {
+  [[ -x $venv/bin/python && -f $venv/requirements.txt && $(<"$venv/requirements.txt") == "$(<"$root/scripts/requirements.txt")" ]]
+}
+
+# install_python_tools makes .venv, which holds what builds, tests and lints the Python module.
+install_python_tools() {
+  install_packages python
+  venv_is_current && return
+  say "Installing with pip into $venv: what scripts/requirements.txt lists"
+  python3 -m venv --clear "$venv" >&2 || fail "python3 could not make a virtual environment"
+  PIP_USER=0 "$venv/bin/python" -m pip install --quiet --no-compile --disable-pip-version-check \
+    --requirement "$root/scripts/requirements.txt" </dev/null >&2 || fail "pip could not install them"
+  cp "$root/scripts/requirements.txt" "$venv"
+}
+
 # configure PRESET [OPTION...] runs CMake, unless it has with these options. CMAKE_ARGS may hold more of them.
 configure() {
   local preset=$1 folder=$root/build-$1 more
@@ -116,6 +134,12 @@ configure_release() {
     [[ " $* " == *" $part "* || -z $(missing_packages "$part") ]] && state=ON
     options+=("-DWARPLIFE_${part^^}=$state")
   done
+  [[ " $* " != *" python "* ]] || install_python_tools
+  if venv_is_current; then
+    options+=(-DWARPLIFE_PYTHON=ON "-DPython_EXECUTABLE=$venv/bin/python")
+  else
+    options+=(-DWARPLIFE_PYTHON=OFF)
+  fi
   local cuda_required=no
   if [[ " $* " == *" package "* ]] && ! cuda_is_turned_off; then
     cuda_required=yes

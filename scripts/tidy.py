@@ -20,7 +20,8 @@ ROOT = Path(__file__).resolve().parents[1]
 
 # One unit for all would be slower: performance-unnecessary-value-param searches the whole unit for each parameter that
 # it suspects, and CLI11 has hundreds.
-UNITS = {"host/apps/cli/program.cpp": "parser", "host/apps/library": "engine", "host/apps": "cli", "bench": "cli",
+UNITS = {"host/apps/cli/program.cpp": "parser", "host/apps/web/transport.cpp": "transport",
+         "host/apps/python": "python", "host/apps/library": "engine", "host/apps": "cli", "bench": "cli",
          "viewer": "viewer", "host/services/session": "viewer", "tests": "tests"}
 
 # What several programs define, each in its own way.

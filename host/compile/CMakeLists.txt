@@ -25,6 +25,5 @@ add_library(warplife_compile STATIC
 target_link_libraries(warplife_compile PUBLIC warplife_model warplife_kernels)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
   target_include_directories(warplife_compile SYSTEM PRIVATE "${XBYAK_INCLUDE_DIR}")
 endif()

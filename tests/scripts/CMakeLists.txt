@@ -12,3 +12,10 @@ add_test(NAME GpuCheck.OnStandIns COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR
 set_tests_properties(GpuCheck.OnStandIns PROPERTIES TIMEOUT 600)
 
 add_test(NAME Lint.Layers COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py")
+
+if(WARPLIFE_PYTHON)
+  foreach(linter flake8 mypy)
+    add_test(NAME Lint.${linter} COMMAND "${Python_EXECUTABLE}" -m ${linter} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  endforeach()
+endif()
+warplife_pytest(Packaging packaging_test.py ENVIRONMENT "WARPLIFE_BUILD=${PROJECT_BINARY_DIR}")

@@ -1,7 +1,7 @@
 """A stand-in machine for the scripts to run on.
 
-The scripts, the loader and pip are real. The driver, the toolkits, CMake and Ninja are stand-ins, and pip's only source
-is a folder of stand-in wheels. There is no apt-get on its PATH, so nothing can be installed.
+The scripts, the loader and pip are real. The driver, the toolkits, CMake, Ninja and the Python tools are stand-ins, and
+pip's only source is a folder of stand-in wheels. There is no apt-get on its PATH, so nothing can be installed.
 """
 
 import os
@@ -66,6 +66,9 @@ class Machine:
         write(self.clone / "CMakePresets.json", "")
         with open(self.clone / "scripts/setup.sh", "a") as setup:
             setup.write(f"installed_toolkits=('{folder}'/cuda-*)\n")
+        write(self.clone / "scripts/wheel", "#!/bin/bash\n")
+        write(self.clone / ".venv/bin/python", "#!/bin/bash\n")
+        shutil.copy(SCRIPTS / "requirements.txt", self.clone / ".venv")
         write(self.bin / "cmake", CMAKE)
         write(self.bin / "ninja", NINJA)
         write(self.bin / "cpack", f"#!/bin/bash\ntouch '{folder}/packed'\n")

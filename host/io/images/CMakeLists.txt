@@ -1,5 +1,2 @@
-find_package(GIF 5 REQUIRED)
-find_package(PNG REQUIRED)
-
 target_sources(warplife_io PRIVATE gif.cpp picture.cpp png.cpp state_colours.cpp svg.cpp theme.cpp video.cpp)
 target_link_libraries(warplife_io PRIVATE GIF::GIF PNG::PNG)

@@ -2,9 +2,6 @@ warplife_test(cli_units
   SOURCES job_state_test.cpp presentation_test.cpp search_progress_test.cpp intervals_test.cpp
   LIBRARIES warplife_cli warplife_cuda_absent warplife_test_process)
 
-find_package(GIF 5 REQUIRED)
-find_package(PNG REQUIRED)
-find_package(nlohmann_json REQUIRED)
 warplife_test(cli_tests
   SOURCES census_command_test.cpp commands_test.cpp files_test.cpp fixture.cpp interruption_test.cpp refusals_test.cpp
           resume_test.cpp run_test.cpp search_test.cpp signals_test.cpp states_test.cpp timing_test.cpp
