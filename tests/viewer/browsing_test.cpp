@@ -77,7 +77,7 @@ TEST_F(BrowsingWindow, ActivityShowsWhereSomethingHappensAmongStillLife) {
   for (int y = 0; y < 1024; y += 8) {
     std::string row;
     for (int x = 0; x < 1024; x += 8) row += x == 256 && y == 512 ? "8b" : "2o6b";
-    rle += y == 512 ? row + "$\n" + row + "2$\n259b2o$258b2o$259bo3$\n" : row + "$\n" + row + "7$\n";
+    rle.append(row).append("$\n").append(row).append(y == 512 ? "2$\n259b2o$258b2o$259bo3$\n" : "7$\n");
   }
   desk.folder().write("field.rle", rle + "!");
   desk.start("warplife-view-emulated --backend cuda --size 480x360 --paused field.rle");

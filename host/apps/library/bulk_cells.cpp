@@ -137,7 +137,7 @@ Simulation Loader::from_states(std::span<const std::uint8_t> states, std::int64_
 
 Box Simulation::extent() const {
   const wl::Grid& grid = state_->grid();
-  const Box whole = box_of(grid.bounds());
+  Box whole = box_of(grid.bounds());
   if (grid.width != 0 && grid.height != 0) return whole;
   Box box = census().bounding_box.value_or(Box());
   if (grid.width != 0) std::tie(box.x, box.width) = std::tie(whole.x, whole.width);

@@ -107,7 +107,7 @@ struct PaintOptions {
   int width = 0;  ///< Pixels. Both 0: what the region needs, up to 1920 x 1080.
   int height = 0;
   std::optional<Box> region{};  ///< Absent: all that lives.
-  std::string theme{};          ///< "dark", "light" or "colour-blind". Empty: dark.
+  std::string theme{};          ///< "dark", "light", "colour-blind" or "plain". Empty: dark.
 };
 
 struct Image {

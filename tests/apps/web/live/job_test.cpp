@@ -1,5 +1,5 @@
 // Watching a job or a search.
-#include <future>
+#include <thread>
 
 #include "tests/apps/web/live/test_page.hpp"
 #include "tests/io/formats/helpers.hpp"
@@ -47,7 +47,7 @@ TEST(LiveJobs, AWatchedBoardIsShownToItsEndAndCannotBeChanged) {
   page.await([&] { return page.generation() == 20; });
   EXPECT_EQ(page.frame.cells(), builtin_after("r-pentomino", 20));
   board->advance(30);
-  const auto finished = std::async(std::launch::async, [&job] { job->finish(); });
+  const std::jthread finishing([&job] { job->finish(); });
   page.await([&] { return page.state["playback"]["running"] == false; });
   EXPECT_EQ(page.frame.cells(), builtin_after("r-pentomino", 50));
   EXPECT_EQ(page.state["status"]["rate"], 0);
@@ -101,7 +101,7 @@ TEST(LiveSearches, TheCensusHasItsCommonestAndItsRarest) {
 
   for (std::uint64_t kind = 0; kind < 300; ++kind)
     state.findings.objects["zz_" + std::to_string(kind)] = {100 + kind, {1}};
-  const auto finished = std::async(std::launch::async, [&] { search->finish(state); });
+  const std::jthread finishing([&] { search->finish(state); });
   page.await([&] { return shown["running"] == false; });
   EXPECT_EQ(shown["kinds"], 304);
   EXPECT_EQ(shown["common"].size(), 100);
