@@ -6,7 +6,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-import matplotlib  # type: ignore
 from matplotlib import pyplot
 
 RACES = {
@@ -51,8 +50,8 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=Path(__file__).parent.parent / "docs/images/speed.svg")
     args = parser.parse_args()
 
-    style = {"font.size": 9, "axes.spines.top": False, "axes.spines.right": False}
-    matplotlib.rcParams.update(style | {"svg.fonttype": "none", "svg.hashsalt": "warplife"})
+    pyplot.rcParams.update({"font.size": 9, "axes.spines.top": False, "axes.spines.right": False,
+                            "svg.fonttype": "none", "svg.hashsalt": "warplife"})
     figure, (left, right) = pyplot.subplots(1, 2, figsize=(10, 3.8), layout="constrained")
     draw_races(left, json.loads(args.race.read_text()))
     draw_sweep(right, json.loads(args.bench.read_text()))

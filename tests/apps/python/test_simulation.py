@@ -159,7 +159,7 @@ def test_a_search_is_that_of_the_program():
     (lambda: Simulation(backend="gpu"), (ValueError,), "backend must be one of 'auto', 'cuda'"),
     (lambda: Simulation(thread=1), (TypeError,), "no option 'thread'"),
     (lambda: Simulation(threads=2**32), (ValueError,), "threads must be"),
-    (lambda: Simulation(backend="cuda", device=99), (warplife.Error,), "CUDA|device"),
+    (lambda: Simulation(backend="cuda", device=99), (warplife.Error,), "CUDA|NVIDIA|device"),
     (lambda: Simulation.open("no-such-pattern"), (warplife.MissingFileError, FileNotFoundError), r"builtin_patterns\("),
     (lambda: Simulation("NoSuchRule"), (ValueError,), "name its folder with `rule_folders`"),
     (lambda: Simulation(grid="torus:8x8", backend="hashlife"), (warplife.Error,), 'use `backend="auto"`'),

@@ -17,6 +17,8 @@ namespace {
 class SquareSpy {
  public:
   SquareSpy(const std::string& simd, std::function<void()> after_square) : kernels_(choose_simd(simd).tiles) {
+    // This bears only on the planner's costs. With two-input gates it leaves the dearest rules to strips.
+    kernels_.ternary = true;
     real_ = kernels_.step_square;
     after_square_ = std::move(after_square);
     kernels_.step_square = [](const StepPass& pass, const std::array<StepJob, 4>& jobs, Upcoming upcoming,
