@@ -69,14 +69,19 @@ std::optional<AdvanceControl::Clock::time_point> JobServer::deadline() const {
 bool JobServer::wants_board() const { return shared_board_ != nullptr && job_ != nullptr && job_->wants_board(); }
 
 void JobServer::show_board() {
-  show_shared_board(team_, *shared_board_, job_);
-  last_shown_ = AdvanceControl::Clock::now();
+  lend_shared_board(team_, *shared_board_, [this](JobBoard& board) {
+    job_->show(board);
+    if (job_->has_clients()) last_shown_ = AdvanceControl::Clock::now();
+  });
 }
 
 void JobServer::end_run(const Backend& result) {
   set_board(&result);
-  if (shared_board_ != nullptr) show_board();
-  if (job_ != nullptr) job_->finish();
+  if (shared_board_ != nullptr) {
+    lend_shared_board(team_, *shared_board_, [this](JobBoard& board) { job_->finish(&board); });
+  } else if (job_ != nullptr) {
+    job_->finish(nullptr);
+  }
   stop();
 }
 

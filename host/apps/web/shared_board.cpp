@@ -68,10 +68,10 @@ class SharedJobBoard final : public JobBoard {
 
 }  // namespace
 
-void show_shared_board(Team& team, const Backend& board, LiveJob* job) {
-  if (job != nullptr) {
+void lend_shared_board(Team& team, const Backend& board, const std::function<void(JobBoard&)>& use) {
+  if (team.leads()) {
     SharedJobBoard shared(team, board);
-    job->show(shared);
+    use(shared);
   }
   for (std::string request; !(request = team.broadcast("")).empty();) {
     if (request == kReadRequest) gather_reading(team, board);

@@ -5,7 +5,8 @@
 
 namespace wl {
 
-/// Shows a board that the members of `team` share, between two advances. All call it, and only the leader has a `job`.
-void show_shared_board(Team& team, const Backend& board, LiveJob* job);
+/// Lends a board that the members of `team` share to `use`, between two advances. All call it, and the leader alone
+/// runs `use`, which must not throw.
+void lend_shared_board(Team& team, const Backend& board, const std::function<void(JobBoard&)>& use);
 
 }  // namespace wl

@@ -48,6 +48,7 @@ def test_watching_does_not_change_a_run(ranks: int) -> None:
         client.until(lambda state: generation(state) > generation(seen))
         summary = interrupt(server, ranks, client)
     assert generation(client.state) == summary["generation"] and not client.state["playback"]["running"]
+    assert [part["rate"] for part in [client.state["status"], *client.state.get("ranks", [])]] == [0] * (1 + ranks)
     assert summary["digest"] == unserved("run", *board, "-g", str(summary["generation"]))["digest"]
     then = unserved("run", *board, "-g", str(generation(seen)))
     assert int(seen["status"]["population"]) == then["population"]

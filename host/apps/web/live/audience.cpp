@@ -5,6 +5,7 @@
 
 #include "host/apps/web/live/limits.hpp"
 #include "host/base/error.hpp"
+#include "host/base/time_source.hpp"
 
 namespace wl::live {
 namespace {
@@ -265,8 +266,10 @@ void Audience::send_update(Client& client, UpdateWriter& writer, std::unique_loc
   client.writing = true;
   lock.unlock();
   const Clock::time_point start = Clock::now();
+  const Clock::duration used = real_time().thread_time();
   std::optional<std::string> message = writer.write(seq, news);
-  const Clock::duration cost = Clock::now() - start;
+  // The time that it waits for a core is the board's, and no cost.
+  const Clock::duration cost = real_time().thread_time() - used;
   lock.lock();
   if (news.painting) {
     // Each has an equal part of the share, so a client with a costly view slows only its own frames.
@@ -308,8 +311,12 @@ Clock::time_point Audience::due_for(const Client& client) const {
   return std::max({client.next_update, next_reading, client.budget.due(pace_, client.asked)});
 }
 
+Clock::time_point Audience::graph_due() const {
+  return pace_.advancing || graphed_version_ != version_ ? graph_schedule_.due() : kNever;
+}
+
 void Audience::update_due() {
-  Clock::time_point any = kNever;
+  Clock::time_point any = graph_due();
   Clock::time_point asked = kNever;
   for (const auto& [id, client] : clients_) {
     const Clock::time_point time = std::max(due_for(*client), budget_.due(pace_, client->asked));
@@ -340,13 +347,26 @@ std::vector<Audience::Order> Audience::take_orders(bool everyone) {
   return orders;
 }
 
+BoardReport Audience::read_board(const std::function<BoardReport()>& report, bool wanted) {
+  std::unique_lock lock(mutex_);
+  const Clock::time_point start = Clock::now();
+  if (!wanted && start < graph_due()) return {};
+  graphed_version_ = version_;
+  graph_schedule_.note_count(start, {});  // So that a report that throws is not tried again at once.
+  lock.unlock();
+  BoardReport read = report();
+  lock.lock();
+  graph_schedule_.note_count(start, Clock::now() - start);
+  return read;
+}
+
 void Audience::show(JobBoard& board, const std::function<BoardReport()>& report, bool everyone) {
   const Clock::time_point start = Clock::now();
   std::vector<Order> orders = take_orders(everyone);
   BoardReport read;
   std::exception_ptr failure;
   try {
-    if (!orders.empty()) read = report();
+    read = read_board(report, !orders.empty());
     std::erase_if(orders, [&read](const Order& order) { return order.has_seen == read.board.generation; });
     std::vector<std::pair<View, std::shared_ptr<const std::vector<Shade>>>> painted;
     for (Order& order : orders) {

@@ -50,11 +50,13 @@ class Audience {
   void set_pace(const Pace& pace);
   /// The board may look different.
   void invalidate();
-  /// When `show` will next have a client to serve. With `asked_only`, one that has panned or given a command.
+  /// When `show` will next have a client to serve, or a point to add to the graph. With `asked_only`, a client that has
+  /// panned or given a command.
   [[nodiscard]] Clock::time_point due(bool asked_only = false) const {
     return (asked_only ? asked_due_ : due_).load(std::memory_order_relaxed);
   }
-  /// Paints `board` for the clients that are due, or for `everyone`. `report` reads it. Throws what those two do.
+  /// Paints `board` for the clients that are due, or for `everyone`. `report` reads it, and is also called now and then
+  /// for no client, so that the graph has no gaps. Throws what those two do.
   void show(JobBoard& board, const std::function<BoardReport()>& report, bool everyone = false);
   /// Until that time, a call of `wake`, or a `due` that has come nearer.
   void wait(const std::stop_token& stop, Clock::time_point until);
@@ -71,12 +73,15 @@ class Audience {
   void send_file(Client& client, std::unique_lock<std::mutex>& lock);
   void send_update(Client& client, UpdateWriter& writer, std::unique_lock<std::mutex>& lock);
   std::vector<Order> take_orders(bool everyone);
+  /// Calls `report` if it is `wanted`, or if the graph is due a point.
+  BoardReport read_board(const std::function<BoardReport()>& report, bool wanted);
 
   // These need the lock.
   void submit(Client& client, Command command);
   void publish(std::string_view name, const Field& field);
   void mark_done(Client& client, std::uint64_t command_id) const;
   [[nodiscard]] Clock::time_point due_for(const Client& client) const;
+  [[nodiscard]] Clock::time_point graph_due() const;
   void update_due();
 
   const Mode mode_;
@@ -94,7 +99,9 @@ class Audience {
   Fields fields_;
   Pace pace_;
   TimeBudget budget_;
-  std::uint64_t version_ = 0;
+  std::uint64_t version_ = 1;
+  GraphSchedule graph_schedule_;
+  std::uint64_t graphed_version_ = 0;
   ClientId last_id_ = 0;
   std::map<ClientId, std::shared_ptr<Client>> clients_;  // Those that have left stay until their threads are joined.
 };

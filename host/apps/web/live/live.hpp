@@ -77,7 +77,8 @@ class JobBoard {
 };
 
 /// A batch job, which nobody can change. Its board is read in one of two ways: the job calls `watch` once, or it calls
-/// `show` whenever `wants_board`. Either way, reading takes a small share of the job's time, and none with no clients.
+/// `show` whenever `wants_board`. Either way, reading takes a small share of the job's time. With no clients it is only
+/// counted now and then, for the graph.
 class LiveJob : public Live {
  public:
   /// For a board that any thread may read. It replaces the last one, and null is none. On return the last one is no
@@ -86,11 +87,14 @@ class LiveJob : public Live {
 
   /// For a board that only the job's thread may read, between advances. This takes nanoseconds.
   [[nodiscard]] virtual bool wants_board() const = 0;
-  /// Reads `board` on the calling thread. Frames are compressed and sent by another. Throws only what `board` does.
+  /// Reads `board` on the calling thread. Frames are compressed and sent by another. What `board` throws is told to the
+  /// clients, and goes no further.
   virtual void show(JobBoard& board) = 0;
+  [[nodiscard]] virtual bool has_clients() const = 0;
 
-  /// Tells the clients that the job has ended, and waits a moment for that to be sent.
-  virtual void finish() = 0;
+  /// Shows the clients how the job has ended, and waits a moment for that to be sent. `last` is the board as `show`
+  /// takes it, or null for the watched one.
+  virtual void finish(JobBoard* last) = 0;
 };
 
 /// `name` is shown to all, so it is no path. `target` is the generation at which the job ends, if that is known.

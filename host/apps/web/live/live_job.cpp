@@ -38,19 +38,20 @@ class ServedJob final : public LiveJob {
     return due != kNever && due <= Clock::now();
   }
 
-  // Any call may be the job's last, so it serves every client.
   void show(JobBoard& board) override {
     const std::scoped_lock lock(mutex_);
-    show_board(board, true);
+    show_board(board);
   }
 
-  void finish() override {
+  [[nodiscard]] bool has_clients() const override { return !audience_.empty(); }
+
+  void finish(JobBoard* last) override {
     {
       const std::scoped_lock lock(mutex_);
       running_ = false;
       audience_.set_pace({});
       audience_.invalidate();
-      if (board_ != nullptr && !audience_.empty()) show_watched(true);
+      if (has_clients()) last != nullptr ? show_board(*last) : show_watched();
     }
     audience_.set_field("playback", R"({"running":false})");
     audience_.flush();
@@ -61,29 +62,30 @@ class ServedJob final : public LiveJob {
   Clock::time_point read_if_due() {
     const std::scoped_lock lock(mutex_);
     if (board_ == nullptr) return kNever;
-    if (wants_board()) show_watched(false);
+    if (wants_board()) show_watched();
     return audience_.due();
   }
 
-  void show_watched(bool everyone) {
-    try {
-      const auto held = board_->hold();
-      LocalBoard lent(*board_);
-      show_board(lent, everyone);
-    } catch (const std::exception&) {
-      // The job matters more than its picture.
-      audience_.notify(std::nullopt, {.kind = Notice::Kind::Error, .text = current_failure()});
-    }
+  void show_watched() {
+    if (board_ == nullptr) return;
+    const auto held = board_->hold();
+    LocalBoard lent(*board_);
+    show_board(lent);
   }
 
-  void show_board(JobBoard& board, bool everyone) {
+  void show_board(JobBoard& board) {
     const auto report = [&] {
       JobReading reading = board.read();
       first_ = std::min(first_.value_or(reading.generation), reading.generation);
       const Timeline::Span span{*first_, std::max(target_.value_or(reading.generation), reading.generation)};
       return log_.report(std::move(reading), label_, span, running_);
     };
-    audience_.show(board, report, everyone);
+    try {
+      audience_.show(board, report, /*everyone=*/!running_);
+    } catch (const std::exception&) {
+      // The job matters more than its picture.
+      audience_.notify(std::nullopt, {.kind = Notice::Kind::Error, .text = current_failure()});
+    }
   }
 
   const BoardLabel label_;

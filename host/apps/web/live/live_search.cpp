@@ -3,6 +3,7 @@
 
 #include "host/apps/web/live/audience.hpp"
 #include "host/apps/web/live/live.hpp"
+#include "host/base/time_source.hpp"
 #include "host/io/formats/write.hpp"
 #include "host/services/census/objects.hpp"
 
@@ -38,9 +39,10 @@ class ServedSearch final : public LiveSearch {
     if (audience_.empty()) return;
     const Clock::time_point start = Clock::now();
     if (start < std::max(shown_at_ + kCensusInterval, budget_.due(kSearchPace, false))) return;
+    const Clock::duration used = real_time().thread_time();
     publish(state, true);
     shown_at_ = start;
-    budget_.spend(kSearchPace, false, start, Clock::now() - start);
+    budget_.spend(kSearchPace, false, start, real_time().thread_time() - used);
   }
 
   void finish(const SearchState& state) override {

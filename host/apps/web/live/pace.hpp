@@ -38,4 +38,22 @@ class TimeBudget {
   Clock::time_point paid_until_;
 };
 
+/// When a board is next counted for its graph, if no client has it read sooner.
+class GraphSchedule {
+ public:
+  [[nodiscard]] Clock::time_point due() const { return due_; }
+
+  void note_count(Clock::time_point start, Clock::duration cost) {
+    constexpr Clock::duration kShortestWait = std::chrono::milliseconds(250);
+    constexpr int kWaitPerCost = 500;
+    constexpr int kPointsOfAge = 256;  // The graph is thinned as it grows, so an old one needs few more.
+    first_ = std::min(first_, start);
+    due_ = start + std::max({kShortestWait, cost * kWaitPerCost, (start - first_) / kPointsOfAge});
+  }
+
+ private:
+  Clock::time_point first_ = kNever;
+  Clock::time_point due_;
+};
+
 }  // namespace wl::live

@@ -37,12 +37,13 @@ TEST(LiveClients, AStalledOneHoldsUpNothingAndThenGetsTheLatest) {
   EXPECT_EQ(stalled.frame.cells(), served.page.frame.cells());
 }
 
-TEST(LiveClients, TheBoardRunsWithNobodyThere) {
+TEST(LiveClients, TheBoardRunsAndIsGraphedWithNobodyThere) {
   const auto live = make_live_board({.pattern = "pulsar"}, kOneThread, false);
   std::this_thread::sleep_for(std::chrono::milliseconds(100));
   EXPECT_TRUE(eventually([&] {
     TestPage page(*live);
     page.await([&] { return page.generation() >= 0; });
+    EXPECT_EQ(page.graph.at(0), PageJson::array({"0", "48"}));
     return page.generation() > 3;
   }));
 }

@@ -124,5 +124,18 @@ TEST(LivePace, WorkKeepsToItsShareEvenWhenItIsAskedFor) {
   }
 }
 
+TEST(LivePace, AGraphThatNobodyWatchesTakesAFifthOfOnePercent) {
+  using namespace std::chrono_literals;
+  const live::Clock::time_point start(1h);
+  live::GraphSchedule schedule;
+  EXPECT_LE(schedule.due(), start);
+  schedule.note_count(start, 1us);
+  EXPECT_EQ(schedule.due(), start + 250ms);
+  schedule.note_count(start + 1s, 30ms);
+  EXPECT_EQ(schedule.due(), start + 16s);
+  schedule.note_count(start + 256min, 30ms);
+  EXPECT_EQ(schedule.due(), start + 257min);
+}
+
 }  // namespace
 }  // namespace wl
