@@ -127,12 +127,46 @@ std::vector<Square> squares_meeting(const Tree& tree, const Square& root, int le
   return squares;
 }
 
+/// At least how many blocks lie in the top row of life of `band`, within `region`. Equal squares are counted together,
+/// so a row that is too long to list takes no memory.
+template <class Tree>
+std::uint64_t top_row_length(const Tree& tree, int level, std::int64_t y, const std::vector<BandEntry>& band,
+                             const Rect& region) {
+  std::map<NodeId, std::uint64_t> copies;
+  for (const BandEntry& entry : band) {
+    if (entry.x >= region.left && entry.x + (std::int64_t{1} << level) <= region.right) ++copies[entry.node];
+  }
+  for (; level > kBlockLevel; --level) {
+    const std::int64_t half = std::int64_t{1} << (level - 1);
+    std::map<NodeId, std::uint64_t> below;
+    const auto collect = [&](int row) {
+      for (const auto& [node, times] : copies) {
+        for (int column = 0; column < 2; ++column) {
+          if (const NodeId child = tree.children(level, node)[2 * row + column]; child != 0) below[child] += times;
+        }
+      }
+    };
+    if (y + half > region.top) collect(0);
+    if (below.empty() && y + half < region.bottom) {
+      collect(1);
+      y += half;
+    }
+    copies = std::move(below);
+  }
+  std::uint64_t length = 0;
+  for (const auto& [node, times] : copies) length += times;
+  return length;
+}
+
 template <class Tree, class Visit>
 void split_band(const Tree& tree, int level, std::int64_t y, const std::vector<BandEntry>& band, const Rect& region,
                 Visit& visit) {
   constexpr std::size_t kMaxBand = std::size_t{1} << 26;
+  constexpr std::size_t kLongBand = std::size_t{1} << 16;
   if (level <= kBlockLevel) return visit(level, y, std::span<const BandEntry>(band));
-  if (band.size() > kMaxBand) {
+  // A band that is just within the limit splits into twice as many blocks.
+  if (band.size() > kMaxBand ||
+      (band.size() > kLongBand && top_row_length(tree, level, y, band, region) > 2 * kMaxBand)) {
     throw LimitError("the pattern has too many cells to expand; keep it as a macrocell (.mc) file");
   }
   const std::int64_t half = std::int64_t{1} << (level - 1);

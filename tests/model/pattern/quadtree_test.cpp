@@ -5,6 +5,7 @@
 #include <random>
 
 #include "host/base/error.hpp"
+#include "host/model/pattern/tree_walk.hpp"
 #include "tests/support/reference.hpp"
 
 namespace wl {
@@ -39,6 +40,29 @@ TEST(Quadtree, HoldsTheSameCellsWhereverItsRootIs) {
     ASSERT_EQ(Cells(tree, part), Cells(moved, part));
     ASSERT_EQ(Cells(Quadtree::centred(tree, 1)), moved);
   }
+}
+
+/// Every square is full. It counts how often it is looked into.
+struct CountingFullTree {
+  [[nodiscard]] Quad children(int /*level*/, NodeId node) const {
+    ++*looks;
+    return {node, node, node, node};
+  }
+
+  std::size_t* looks;
+};
+
+TEST(TreeWalk, ARowThatIsTooLongIsRefusedBeforeItIsListed) {
+  std::size_t looks = 0;
+  std::size_t listed = 0;
+  const auto walk = [&](std::int64_t width) {
+    for_each_band(CountingFullTree{&looks}, {1, 50, 0, 0}, Rect::at({5, 1000}, width, 1),
+                  [&](int /*level*/, std::int64_t /*y*/, std::span<const BandEntry> band) { listed += band.size(); });
+  };
+  EXPECT_THROW(walk(std::int64_t{1} << 40), LimitError);
+  EXPECT_LT(looks, 1'000'000);
+  walk(1 << 24);
+  EXPECT_EQ(listed, (1 << 18) + 1);
 }
 
 TEST(Quadtree, ReadsBlocksInOrderAndNoneTwice) {
