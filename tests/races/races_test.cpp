@@ -13,6 +13,7 @@
 #include "host/engines/auto/auto_backend.hpp"
 #include "host/engines/hashlife/hashlife_backend.hpp"
 #include "host/io/formats/read.hpp"
+#include "host/services/search/search.hpp"
 #include "host/services/session/session.hpp"
 #include "tests/engines/hashlife/rounds.hpp"
 
@@ -386,6 +387,67 @@ TEST(Races, BrowsersComeAndGoWhileAJobRuns) {
     job->watch(board.get());
   }
   job->finish();
+}
+
+/// Shows a search to browsers, and stops it once so many soups are counted.
+class StoppingSearchShow final : public SearchObserver {
+ public:
+  StoppingSearchShow(LiveSearch& live, std::uint64_t soups) : live_(live), soups_(soups) {}
+
+  void note_progress(const SearchState& state) override {
+    live_.show(state);
+    if (state.findings.soups >= soups_) stop_.request_stop();
+  }
+
+  [[nodiscard]] std::stop_token token() const { return stop_.get_token(); }
+
+ private:
+  LiveSearch& live_;
+  std::uint64_t soups_;
+  std::stop_source stop_;
+};
+
+/// Leaves every eighth soup unfinished, as real engines seldom do, so that soups pass from thread to thread.
+class PassingSoupEngine final : public SoupEngine {
+ public:
+  explicit PassingSoupEngine(std::unique_ptr<SoupEngine> real) : real_(std::move(real)) {}
+
+  [[nodiscard]] std::size_t batch_size() const override { return 8; }
+
+  void run(std::span<const std::uint64_t> numbers, SoupResults& results, const std::stop_token& stop) override {
+    std::vector<std::uint64_t> kept;
+    std::vector<std::uint64_t> passed;
+    for (const std::uint64_t number : numbers) (number % 8 == 0 ? passed : kept).push_back(number);
+    real_->run(kept, results, stop);
+    results.unfinished.insert(results.unfinished.end(), passed.begin(), passed.end());
+  }
+
+ private:
+  std::unique_ptr<SoupEngine> real_;
+};
+
+TEST(Races, ASearchIsWatchedAndStoppedWhileThreadsRunItsSoups) {
+  SearchEngines engines = search_engines({.kind = BackendKind::Cpu}, kMostSoups);
+  engines.cpu = [make = engines.cpu](const SoupSetup& setup) {
+    return std::make_unique<PassingSoupEngine>(make(setup));
+  };
+  // A CPU engine stands in for the GPU's, whose table of objects other threads read while it grows.
+  for (const SearchEngines::Maker& gpu : {SearchEngines::Maker(), engines.cpu}) {
+    engines.gpu = gpu;
+    const auto live = make_live_search(std::nullopt);
+    const RivalThread visitors([&] {
+      const PanningBrowser visitor(*live);
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    });
+    SearchState state{{Rule(), {"races", parse_symmetry("C1")}}};
+    StoppingSearchShow show(*live, 60);
+    SearchPeers alone;
+    const SearchEnd end = run_search(state, {.threads = 2, .by_soup = true}, engines, show, alone, show.token());
+    EXPECT_EQ(end.outcome, SearchOutcome::Interrupted);
+    EXPECT_GT(end.work.followed, 0);
+    EXPECT_EQ(exact_lifespans(state, 2, engines, 2, {}).size(), 2);
+    live->finish(state);
+  }
 }
 
 }  // namespace
