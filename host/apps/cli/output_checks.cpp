@@ -84,11 +84,14 @@ void warn_of_unframed_outputs(const RunSettings& settings, const Grid& grid, con
     warn("each snapshot is the box around its own live cells; for arrays of one size, give --region or a bounded grid");
   }
   if (!settings.picture.region) return;
+  if (settings.region_is_doubtful) {
+    warn(fmt::format("--region is read as a square of side {}; for a width and a height, write X,Y,WxH",
+                     settings.picture.region->width.get_str()));
+  }
   for (const std::string& path : result_paths(settings)) {
     if (!names_cells(path) || settings.crop(path)) continue;
     warn(fmt::format(
-        "beside a PNG or a GIF, --region does not crop {0}; to crop it, run it again with --region and no picture",
-        path));
+        "beside a picture, --region does not crop {0}; to crop it, run it again with --region and no picture", path));
   }
 }
 

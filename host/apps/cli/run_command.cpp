@@ -59,11 +59,13 @@ class Run {
     if (record_.outcome == Outcome::PastLimit) throw LimitError(early_end_message());
     if (record_.outcome == Outcome::Finished) return 0;
     if (record_.outcome == Outcome::OutOfTime) {
-      if (!unwritten_.empty()) {
-        throw LimitError(early_end_message() +
-                         "\nWith --region, frames are drawn as the run goes, and need no second pass.");
+      // With a checkpoint the film is only put off: the run that finishes the job draws it.
+      if (!unwritten_.empty() && !checkpointed_) throw LimitError(early_end_message());
+      if (!unwritten_.empty() || film_end_) {
+        console_.warn(early_end_message());
+      } else if (!settings_.quiet) {
+        console_.aside(early_end_message() + '\n');
       }
-      if (!settings_.quiet) console_.aside(early_end_message() + '\n');
       return 0;
     }
     console_.warn(early_end_message());
@@ -100,6 +102,10 @@ class Run {
       record_ = make_pass(settings_, std::move(plan_), target_, region, nullptr);
       return;
     }
+    if (settings_.end_time && !region && settings_.checkpoint.empty()) {
+      console_.warn(
+          "without --region a film is drawn in a second pass, so there will be none if the first reaches --time-limit");
+    }
     const Grid grid = plan_.pattern.grid;
     const bool replays_snapshots = settings_.replays_snapshots(grid);
     RunSettings first = settings_;
@@ -114,12 +120,12 @@ class Run {
       plan_ = *job_->film_start();
       plan_.pattern.notes = std::move(notes);
     }
-    replaying_ = true;
     std::erase(unwritten_, settings_.snapshot);
     failures_.attempt([&] {
       const RunRecord filming = make_pass(second, std::move(plan_), record_.watched_to, region, nullptr);
       record_.outcome = filming.outcome;
       record_.limit = filming.limit;
+      if (filming.outcome == Outcome::OutOfTime) film_end_ = filming.watched_to;
     });
   }
 
@@ -149,8 +155,7 @@ class Run {
     }
     const std::unique_ptr<Backend> settled = record.settling ? std::move(record.settling->board) : nullptr;
     const Backend& result = settled ? *settled : *board;
-    // A film whose own pass ran out of time would end before the result does.
-    const bool saves = record.outcome == Outcome::Finished || (record.outcome == Outcome::OutOfTime && !replaying_);
+    const bool saves = record.outcome == Outcome::Finished || record.outcome == Outcome::OutOfTime;
     for (const std::string& path : outputs.finish(result, saves, failures_)) std::erase(unwritten_, path);
     note_checkpoint(outputs);
     display_.end_run(result);
@@ -189,6 +194,7 @@ class Run {
                                       with_separators(summary_->generation));
     if (record_.outcome == Outcome::PastLimit) message += ": " + record_.limit;
     if (record_.outcome == Outcome::OutOfTime) message += ": the time limit was reached";
+    if (film_end_) message += fmt::format("\nThe film ends at generation {}.", with_separators(*film_end_));
     if (!unwritten_.empty()) message += fmt::format("\nNot written: {}.", fmt::join(unwritten_, ", "));
     return message + resume_advice();
   }
@@ -206,7 +212,7 @@ class Run {
   std::optional<BigInt> checkpointed_;
   std::optional<BoardSummary> summary_;
   RunRecord record_;
-  bool replaying_ = false;  // In the second pass.
+  std::optional<BigInt> film_end_;  // If the second pass ran out of time.
 };
 
 }  // namespace

@@ -35,6 +35,21 @@ BigRect parse_region(std::string_view text) {
   return {x, y, width, cross == std::string_view::npos ? width : parse_positive_count(text.substr(cross + 1))};
 }
 
+/// Whether a region is written as X,Y,W,H, though its last comma can only separate the thousands of a square's side.
+bool has_four_numbers(std::string_view region) {
+  return std::ranges::count(region, ',') == 3 && region.find_first_of("xX") == std::string_view::npos;
+}
+
+void store_region(RunSettings& settings, std::string_view text) {
+  settings.region_is_doubtful = has_four_numbers(text);
+  try {
+    settings.picture.region = parse_region(text);
+  } catch (const InputError&) {
+    if (!settings.region_is_doubtful) throw;
+    throw InputError(fmt::format("'{}' is not a region; write X,Y,WxH, as in -50,-50,100x100", text));
+  }
+}
+
 PictureSize parse_picture_size(std::string_view text) {
   const Size size = parse_size(text);
   if (std::min(size.width, size.height) == 0) throw InputError("each side must be 1 or more");
@@ -131,10 +146,8 @@ bool RunSettings::writes(bool (*is_of_kind)(std::string_view)) const {
 
 std::optional<BigRect> RunSettings::crop(const std::string& path) const {
   if (snapshot_crop) return snapshot_crop;
-  const auto is_png_or_gif = [](std::string_view name) {
-    return file_kind(name) == FileKind::Png || file_kind(name) == FileKind::Gif;
-  };
-  return names_array(path) || (names_cells(path) && !writes(is_png_or_gif)) ? picture.region : std::nullopt;
+  const bool draws = writes(names_picture) || writes(names_film);
+  return names_array(path) || (names_cells(path) && !draws) ? picture.region : std::nullopt;
 }
 
 std::vector<Option> run_options(RunSettings& settings) {
@@ -170,7 +183,7 @@ std::vector<Option> run_options(RunSettings& settings) {
         [&](Text text) { picture.size = parse_picture_size(text); }},
        {"--region", "X,Y,WxH",
         "The cells that a picture shows or a pattern keeps, from the top-left one (default: all that live)",
-        [&](Text text) { picture.region = parse_region(text); }},
+        [&](Text text) { store_region(settings, text); }},
        {"--theme", theme_choices(), "Colours of a picture; plain is black on white",
         [&](Text text) { picture.theme = find_theme(text); }},
        {"--grid-lines", "", "Draw a line around each cell of a picture", [&](Text) { picture.grid_lines = true; }},

@@ -34,6 +34,7 @@ struct RunSettings {
   std::optional<BigRect> snapshot_crop;  ///< No option sets it: it is what a first pass has found.
   std::optional<Sampling> every;
   PictureRequest picture;
+  bool region_is_doubtful = false;  ///< As in 0,0,100,100, which is a square of side 100,100.
   std::chrono::milliseconds frame_delay{50};
   bool quiet = false;
 
@@ -49,8 +50,8 @@ struct RunSettings {
   [[nodiscard]] bool has_files_to_lose() const;
   /// Whether the path of any output or snapshot passes this test.
   [[nodiscard]] bool writes(bool (*is_of_kind)(std::string_view)) const;
-  /// What `--region` leaves of the pattern in this file. Beside a PNG or a GIF it crops only arrays: scripts that frame
-  /// such a picture rely on getting their pattern whole.
+  /// What `--region` leaves of the pattern in this file. Beside a picture or a film it crops only arrays: scripts
+  /// that frame a picture rely on getting their pattern whole.
   [[nodiscard]] std::optional<BigRect> crop(const std::string& path) const;
   /// Whether `path` is the file that the pattern comes from, under any name.
   [[nodiscard]] bool is_pattern_file(const std::string& path) const;

@@ -82,7 +82,7 @@ PatternFileType pattern_file_type(std::string_view path) {
   if (const std::optional<PatternFileType> type = find_pattern_file_type(path)) return *type;
   throw InputError(
       fmt::format("{}: the extension names no format; use .rle, .cells, .lif, .lif106, .mc, .npy, .pbm or .wlife, and "
-                  "add .gz to compress",
+                  "add .gz to compress; a picture is .png or .svg",
                   formats::printable_line(path)));
 }
 

@@ -91,10 +91,17 @@ def test_a_region_may_be_far_away(run):
     assert Path("a.rle").read_text().endswith("bo$2bo$3o!\n")
 
 
-def test_a_pattern_beside_a_png_stays_whole(run):
-    assert b"does not crop a.rle" in run("glider --region 0,0,2x2 -o a.png -o a.rle -o a.npy").stderr
+@pytest.mark.parametrize("picture", ["a.png", "a.svg", "a.gif"])
+def test_a_pattern_beside_a_picture_stays_whole(run, picture):
+    assert b"does not crop a.rle" in run(f"glider --region 0,0,2x2 -o {picture} -o a.rle -o a.npy").stderr
     assert Path("a.rle").read_text().endswith("bo$2bo$3o!\n")
     assert np.load("a.npy").tolist() == [[0, 1], [0, 0]]
+
+
+def test_a_region_of_four_numbers_is_not_misread_in_silence(run):
+    assert b"square of side 100100" in run("glider --region 0,0,100,100 -o a.rle").stderr
+    assert b"write X,Y,WxH" in run("glider --region 0,0,5,5 -o a.rle", status=2).stderr
+    assert not run("glider --region 0,0,1,000x5 -o a.rle").stderr
 
 
 def test_snapshots_on_the_infinite_plane_share_the_box_around_them_all(run):

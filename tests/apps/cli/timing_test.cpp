@@ -59,13 +59,26 @@ TEST_F(TimedRun, ATimeLimitThatIsNotReachedChangesNothing) {
   EXPECT_EQ(json_at(output("warplife run acorn -g 100 --time-limit 1d --json"), "/outcome"), R"("finished")");
 }
 
-TEST_F(TimedRun, AGifIsWrittenUnlessItNeedsASecondPass) {
+TEST_F(TimedRun, AGifIsWrittenUnlessItsSecondPassHasNotBegun) {
   folder_.write("a.gif", "precious");
   const std::string job = "-g 1e15 --every 1e13 --time-limit 10ms -q -o a.gif -o end.rle";
   expect_refusal("warplife run gosper-gun --backend cpu " + job, 3, "Not written: a.gif.");
   EXPECT_EQ(folder_.read("a.gif"), "precious");
   EXPECT_FALSE(folder_.read("end.rle").empty());
+  const Finished resumable = run("warplife run gosper-gun --backend cpu --checkpoint c.wlife " + job);
+  EXPECT_EQ(resumable.status, 0);
+  EXPECT_TRUE(holds_text(resumable.err, "Not written: a.gif.\nTo resume"));
   output(busy_ + job);
+  EXPECT_TRUE(folder_.read("a.gif").starts_with("GIF"));
+}
+
+TEST_F(TimedRun, ASecondPassThatRunsOutOfTimeKeepsItsFrames) {
+  // The resumed run is at its target, so only the film's pass can run out of time.
+  const std::string job = " --to 1e15 --every 1e15 --checkpoint c.wlife -o a.gif -q";
+  output("warplife run glider" + job + " && rm a.gif");
+  const Finished finished = run("warplife run c.wlife --backend cpu --time-limit 10ms" + job);
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_TRUE(holds_text(finished.err, "The film ends at generation"));
   EXPECT_TRUE(folder_.read("a.gif").starts_with("GIF"));
 }
 
