@@ -80,8 +80,8 @@ def measure_transfers(timer: Timer) -> bool:
                 measure("from_array, of booleans", partial(load, cells.view(bool))),
                 measure("set_array", partial(life.set_array, cells)),
                 measure("to_array", life.to_array),
-                measure("from_array, of int64", partial(load, cells.astype(np.int64)), has_target=False),
-                measure("from_array, in Fortran order", partial(load, cells.T), has_target=False)])
+                measure("from_array, in Fortran order", partial(load, cells.T)),
+                measure("from_array, of int64", partial(load, cells.astype(np.int64)), has_target=False)])
 
 
 def measure_small_steps(timer: Timer) -> bool:

@@ -45,12 +45,16 @@ void check_array_covers(const Box& region, std::size_t size) {
   }
 }
 
-wl::StateArray checked_array(std::span<const std::uint8_t> states, const Box& region, const wl::Rule& rule,
-                             const wl::Grid& grid) {
+wl::Cells cells_of_array(std::span<const std::uint8_t> states, ArrayOrder order, const Box& region,
+                         const wl::Rule& rule, const wl::Grid& grid) {
   check_array_covers(region, states.size());
-  const wl::StateArray array(states, rect_within(grid, region));
+  const wl::Rect rect = rect_within(grid, region);
+  // Columns are packed as if they were rows, since bits are turned far faster than bytes.
+  const wl::Rect stored = order == ArrayOrder::Rows ? rect : wl::Rect{rect.top, rect.left, rect.bottom, rect.right};
+  const wl::StateArray array(states, stored);
   check_state(rule, array.highest_state());
-  return array;
+  if (order == ArrayOrder::Rows) return wl::Cells(array);
+  return wl::reflected_cells(array, stored, {.transpose = true}, {rect.left, rect.top});
 }
 
 wl::Reflections reflections_for(Orientation orientation) {
@@ -116,12 +120,12 @@ std::size_t array_size(const Box& region) {
 }
 
 Simulation Simulation::from_states(std::span<const std::uint8_t> states, std::int64_t width, std::int64_t height,
-                                   const Options& options) {
-  return Loader().from_states(states, width, height, options);
+                                   const Options& options, ArrayOrder order) {
+  return Loader().from_states(states, width, height, options, order);
 }
 
 Simulation Loader::from_states(std::span<const std::uint8_t> states, std::int64_t width, std::int64_t height,
-                               const Options& options) const {
+                               const Options& options, ArrayOrder order) const {
   if (width < 1 || height < 1) {
     throw Error(Error::Kind::BadInput, fmt::format("an array of {}x{} cells has none", width, height));
   }
@@ -129,7 +133,7 @@ Simulation Loader::from_states(std::span<const std::uint8_t> states, std::int64_
   return Simulation::State::open({.soup = wl::Size{width, height}}, *this, options, [&](wl::BoardPlan& plan) {
     const Box region = box_of(wl::Rect::centred(width, height));
     plan.pattern.cells =
-        std::make_shared<wl::Cells>(checked_array(states, region, plan.pattern.rule, plan.pattern.grid));
+        std::make_shared<wl::Cells>(cells_of_array(states, order, region, plan.pattern.rule, plan.pattern.grid));
     plan.pattern.notes = {};
     plan.soup = {};
   });
@@ -152,9 +156,9 @@ void Simulation::read_states(const Box& region, std::span<std::uint8_t> states) 
   });
 }
 
-void Simulation::write_states(const Box& region, std::span<const std::uint8_t> states) {
+void Simulation::write_states(const Box& region, std::span<const std::uint8_t> states, ArrayOrder order) {
   with_public_errors([&] {
-    const wl::Cells cells(checked_array(states, region, state_->rule(), state_->grid()));
+    const wl::Cells cells = cells_of_array(states, order, region, state_->rule(), state_->grid());
     clear(region);
     if (cells.block_count() != 0) state_->timeline().load(cells);
   });

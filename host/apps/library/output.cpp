@@ -7,6 +7,7 @@
 #include "host/io/images/gif.hpp"
 #include "host/io/images/png.hpp"
 #include "host/model/backend/board_pattern.hpp"
+#include "host/model/pattern/stoppable_cells.hpp"
 
 namespace warplife {
 namespace {
@@ -19,6 +20,13 @@ void check_animation(const Animation& animation) {
   if (animation.frames > kMostAnimationFrames) {
     throw wl::LimitError(fmt::format("an animation of {} frames is past the limit of {}; take a longer step",
                                      animation.frames, kMostAnimationFrames));
+  }
+}
+
+void check_crop(const std::string& path, const wl::BigRect& region) {
+  if (region.width < 1 || region.height < 1) throw wl::InputError("a file's region must be at least 1x1 cells");
+  if (wl::names_a_format(path) && !wl::pattern_file_type(path).format) {
+    throw wl::InputError("a checkpoint holds the whole board; to keep a region, save it as .rle, .mc or .npy");
   }
 }
 
@@ -50,10 +58,26 @@ Image Simulation::paint(const PaintOptions& options) const {
 }
 
 void Simulation::save(const std::filesystem::path& path, const PaintOptions& picture) const {
-  state_->read([&](const wl::Backend& board) {
+  FileOptions options{.picture = picture};
+  if (!wl::names_picture(path.native())) options.picture.region.reset();
+  write_file(path, options);
+}
+
+bool Simulation::write_file(const std::filesystem::path& path, const FileOptions& options,
+                            const std::stop_token& stop) const {
+  return state_->read([&](const wl::Backend& board) {
     wl::SaveRequest request = state_->saving();
-    request.picture = picture_request(picture);
-    wl::save_board(board, path, request);
+    request.picture = picture_request(options.picture);
+    request.picture.grid_lines = options.grid_lines;
+    request.crop = request.picture.region;
+    request.stop = stop;
+    if (request.crop) check_crop(path, *request.crop);
+    try {
+      wl::save_board(board, path, request);
+      return true;
+    } catch (const wl::Interrupted&) {
+      return false;
+    }
   });
 }
 

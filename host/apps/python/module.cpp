@@ -17,7 +17,7 @@ namespace {
 
 namespace nb = nanobind;
 
-using StatesIn = nb::ndarray<const std::uint8_t, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+using StatesIn = nb::ndarray<const std::uint8_t, nb::ndim<2>, nb::any_contig, nb::device::cpu>;
 using StatesOut = nb::ndarray<nb::numpy, std::uint8_t, nb::ndim<2>>;
 /// A row of x, y and state for each cell.
 using CellsIn = nb::ndarray<const std::int64_t, nb::shape<-1, 3>, nb::c_contig, nb::device::cpu>;
@@ -30,6 +30,9 @@ using Progress = std::optional<nb::callable>;
 thread_local std::vector<std::string> pending_warnings;
 
 nb::handle function_or_none(const Progress& progress) { return progress ? nb::handle(*progress) : Py_None; }
+
+/// An array of one row or column is in both orders, and may give any stride for its other axis.
+ArrayOrder order_of(const StatesIn& states) { return states.stride(1) == 1 ? ArrayOrder::Rows : ArrayOrder::Columns; }
 
 nb::bytes python_bytes(const std::string& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 
@@ -221,8 +224,10 @@ void bind_loader(nb::module_& module) {
       .def("from_soup_id", [](const Maker& maker, const std::string& id,
                               const std::string& symmetry) { return maker.make(&Loader::from_soup_id, id, symmetry); })
       .def("from_states", [](const Maker& maker, const StatesIn& states) {
-        return maker.make(&Loader::from_states, std::span(states.data(), states.size()),
-                          static_cast<std::int64_t>(states.shape(1)), static_cast<std::int64_t>(states.shape(0)));
+        const WithoutGil gil;
+        return new SharedSimulation(
+            maker.loader.from_states({states.data(), states.size()}, static_cast<std::int64_t>(states.shape(1)),
+                                     static_cast<std::int64_t>(states.shape(0)), maker.options, order_of(states)));
       });
 }
 
@@ -260,7 +265,9 @@ void bind_cells(nb::class_<Shared>& type) {
       .def("read_states", states_array)
       .def("write_states",
            [](Shared& shared, const Box& region, const StatesIn& states) {
-             shared.change([&](Simulation& life) { life.write_states(region, {states.data(), states.size()}); });
+             shared.change([&](Simulation& life) {
+               life.write_states(region, {states.data(), states.size()}, order_of(states));
+             });
            })
       .def("live_cells",
            [](Shared& shared, const std::optional<Box>& region) {
@@ -346,8 +353,13 @@ void bind_output(nb::module_& module, nb::class_<Shared>& type) {
   type.def("rle", read_member<&Simulation::rle>)
       .def("checkpoint", [](Shared& shared) { return python_bytes(read_member<&Simulation::checkpoint>(shared)); })
       .def("save",
-           [](Shared& shared, const std::string& path, const PaintOptions& options) {
-             shared.read([&](const Simulation& life) { life.save(path, options); });
+           [](Shared& shared, const std::string& path, const PaintOptions& options, bool grid_lines) {
+             std::vector<std::string> warnings;  // They arise on the working thread.
+             shared.long_call(Access::Read, {}, [&](const Simulation& life, const Control& control) {
+               life.write_file(path, {options, grid_lines}, control.stop);
+               warnings = std::move(pending_warnings);
+             });
+             pending_warnings = std::move(warnings);
            })
       .def("png",
            [](Shared& shared, const PaintOptions& options) {

@@ -110,6 +110,13 @@ struct PaintOptions {
   std::string theme{};          ///< "dark", "light", "colour-blind" or "plain". Empty: dark.
 };
 
+/// For `Simulation::write_file`.
+struct FileOptions {
+  /// Its region is also the only part that a pattern keeps, and just what an array covers. A checkpoint can have none.
+  PaintOptions picture{};
+  bool grid_lines = false;  ///< A line around each cell of a picture.
+};
+
 struct Image {
   int width = 0;
   int height = 0;
@@ -135,6 +142,12 @@ struct Cell {
 /// The bytes of an array of states that covers `region`. Throws PastLimit if memory cannot hold one, so call it before
 /// making the array.
 WARPLIFE_API std::size_t array_size(const Box& region);
+
+/// How the states of an array follow each other in memory.
+enum class ArrayOrder : std::uint8_t {
+  Rows,     ///< Row by row from the top, as in C.
+  Columns,  ///< Column by column from the left, as in Fortran.
+};
 
 /// As seen on a screen, where y grows downward.
 enum class Orientation : std::uint8_t {
@@ -270,10 +283,10 @@ class WARPLIFE_API Simulation {
   /// A soup of apgsearch, or of `search`.
   static Simulation from_soup_id(const std::string& id, const std::string& symmetry = "C1",
                                  const Options& options = {});
-  /// From `width` x `height` states, row by row from the top. They are centred as a soup is, and a grid with no size
-  /// takes theirs. Throws for a state that the rule lacks, and for a grid that is too small.
+  /// From `width` x `height` states. They are centred as a soup is, and a grid with no size takes theirs. Throws for a
+  /// state that the rule lacks, and for a grid that is too small.
   static Simulation from_states(std::span<const std::uint8_t> states, std::int64_t width, std::int64_t height,
-                                const Options& options = {});
+                                const Options& options = {}, ArrayOrder order = ArrayOrder::Rows);
   /// An independent simulation with the same board and options, whose history begins now.
   [[nodiscard]] Simulation copy() const;
 
@@ -299,7 +312,7 @@ class WARPLIFE_API Simulation {
   /// Fills `states`, of `array_size(region)`, row by row from the top.
   void read_states(const Box& region, std::span<std::uint8_t> states) const;
   /// Replaces all the cells of `region`, which must lie within the grid.
-  void write_states(const Box& region, std::span<const std::uint8_t> states);
+  void write_states(const Box& region, std::span<const std::uint8_t> states, ArrayOrder order = ArrayOrder::Rows);
   /// Row by row from the top, within `region` if there is one. Throws PastLimit if memory cannot hold them.
   [[nodiscard]] std::vector<Cell> live_cells(const std::optional<Box>& region = {}) const;
   /// Gives each cell its state, which may be 0.
@@ -363,8 +376,13 @@ class WARPLIFE_API Simulation {
   /// The text of an RLE file, with the rule, position and generation.
   [[nodiscard]] std::string rle() const;
   [[nodiscard]] Image paint(const PaintOptions& options = {}) const;
-  /// Writes .rle, .cells, .lif, .lif106 or .mc, each also with .gz, a .wlife checkpoint or a .png, whole or not at all.
+  /// Writes a file whole or not at all: a pattern (.rle, .cells, .lif, .lif106, .mc) or an array (.npy, .pbm), each
+  /// also with .gz; a .wlife checkpoint; or a picture (.png, .svg). Only a picture heeds `picture`.
   void save(const std::filesystem::path& path, const PaintOptions& picture = {}) const;
+  /// As `save`, but it can crop a pattern or an array, and be cancelled. It then returns false, and leaves any earlier
+  /// file as it was. A picture that has been begun is finished.
+  bool write_file(const std::filesystem::path& path, const FileOptions& options,
+                  const std::stop_token& stop = {}) const;
 
  private:
   friend Generations;
@@ -391,7 +409,7 @@ struct WARPLIFE_API Loader {
   [[nodiscard]] Simulation from_soup_id(const std::string& id, const std::string& symmetry = "C1",
                                         const Options& options = {}) const;
   [[nodiscard]] Simulation from_states(std::span<const std::uint8_t> states, std::int64_t width, std::int64_t height,
-                                       const Options& options = {}) const;
+                                       const Options& options = {}, ArrayOrder order = ArrayOrder::Rows) const;
 };
 
 /// A lazy input range. The simulation advances when an element is read, so after a loop it is at the last generation

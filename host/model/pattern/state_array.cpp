@@ -8,12 +8,14 @@
 
 #include "host/model/pattern/read_census.hpp"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace wl {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "the first of eight states is the lowest byte of a word");
-
-constexpr std::uint64_t kLowBitOfEachByte = 0x0101010101010101;
 
 /// Both directions go along a row of the array and across this many blocks, which stay in the cache meanwhile.
 constexpr std::int64_t kBlocksAcross = 256;
@@ -23,6 +25,17 @@ using StateRow = std::array<State, kBlockSide>;
 
 std::uint64_t packed_plane(const State* row, std::size_t plane) {
   std::uint64_t bits = 0;
+#ifdef __SSE2__
+  // The plane's bit goes to the top of its byte, from where one instruction gathers sixteen.
+  const __m128i shift = _mm_cvtsi32_si128(7 - static_cast<int>(plane));
+#pragma GCC unroll 4
+  for (int x = 0; x < kBlockSide; x += 16) {
+    __m128i sixteen;
+    std::memcpy(&sixteen, row + x, 16);
+    bits |= static_cast<std::uint64_t>(_mm_movemask_epi8(_mm_sll_epi64(sixteen, shift))) << x;
+  }
+#else
+  constexpr std::uint64_t kLowBitOfEachByte = 0x0101010101010101;
 #pragma GCC unroll 8
   for (int x = 0; x < kBlockSide; x += 8) {
     std::uint64_t eight = 0;
@@ -30,6 +43,7 @@ std::uint64_t packed_plane(const State* row, std::size_t plane) {
     // The product gathers the eight bits in its top byte.
     bits |= ((((eight >> plane) & kLowBitOfEachByte) * 0x0102040810204080) >> 56) << x;
   }
+#endif
   return bits;
 }
 

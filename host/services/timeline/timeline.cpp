@@ -112,7 +112,10 @@ class Timeline::Recorder {
   /// Makes and records an edit that hands `cells` to the board through `use`.
   void make_edit_with_cells(const CellSource& cells, const std::function<void(Backend&, const CellSource&)>& use) {
     const auto began = clock_.now();
-    const std::optional<Snapshot> kept = Snapshot::of_cells(cells, present_.board->rule(), history_.largest());
+    // With no state to replay it from, as on a board that is too large to keep, a copy would only be thrown away.
+    const std::optional<Snapshot> kept = history_.oldest() != nullptr
+                                             ? Snapshot::of_cells(cells, present_.board->rule(), history_.largest())
+                                             : std::nullopt;
     try {
       use(*present_.board, cells);
     } catch (const Error&) {

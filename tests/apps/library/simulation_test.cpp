@@ -130,6 +130,19 @@ TEST(Library, WhatItSavesOpensAgain) {
   EXPECT_TRUE(folder.read("a.png").starts_with("\x89PNG"));
 }
 
+TEST(Library, OnlyWriteFileCropsAPatternAndCanBeCancelled) {
+  const wl::Scratch folder;
+  const Simulation line = Simulation::parse("9o!");
+  const PaintOptions part{.region = Box{2, 0, 3, 1}};
+  line.save(folder / "a.rle", part);
+  EXPECT_TRUE(folder.read("a.rle").ends_with("\n9o!\n"));
+  EXPECT_TRUE(line.write_file(folder / "a.rle", {part}));
+  std::stop_source cancelled;
+  cancelled.request_stop();
+  EXPECT_FALSE(line.write_file(folder / "a.rle", {}, cancelled.get_token()));
+  EXPECT_TRUE(folder.read("a.rle").ends_with("\n3o!\n"));
+}
+
 TEST(Library, TheRangeAdvancesOnlyAsFarAsItIsRead) {
   Simulation glider = Simulation::parse("bo$2bo$3o!");
   auto later = glider.generations(4) | std::views::drop(1000) | std::views::take(2);

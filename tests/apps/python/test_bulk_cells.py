@@ -64,6 +64,15 @@ def test_every_layout_gives_the_same_cells(layout, dtype):
     assert_array_equal(Simulation.from_array(cells, grid="plane").to_array(), cells)
 
 
+@pytest.mark.parametrize("shape", [(1, 70), (70, 1), (67, 131)])
+def test_fortran_order_keeps_every_state_in_its_place(shape):
+    cells = np.asfortranarray(random_cells(*shape, 256))
+    life = Simulation(MANY_STATES)
+    life.set_array(cells, 37, -101)
+    assert_array_equal(life.to_array((37, -101, shape[1], shape[0])), cells)
+    assert life.population == np.count_nonzero(cells)
+
+
 def test_rows_longer_than_a_tile():
     cells = random_cells(3, 70_000).astype(np.int16)
     assert_array_equal(Simulation.from_array(cells, grid="plane").to_array(), cells)

@@ -37,6 +37,24 @@ def test_files_make_the_round_trip(tmp_path, name):
         assert_array_equal(again.to_array(), life.to_array())
 
 
+def test_a_region_crops_patterns_and_arrays_but_no_checkpoint(tmp_path):
+    cells = random_cells(30, 40)
+    life = Simulation.from_array(cells)
+    life.save(tmp_path / "a.npy", region=(0, -15, 25, 4))
+    assert_array_equal(np.load(tmp_path / "a.npy"), np.pad(cells[:4, 20:], ((0, 0), (0, 5))))
+    life.save(tmp_path / "a.rle", region=(0, -15, 25, 4))
+    assert_array_equal(Simulation.open(tmp_path / "a.rle").live_cells(), life.live_cells((0, -15, 25, 4)))
+    for name, region, cause in [("b.wlife", (0, 0, 4, 4), "whole board"), ("b.wlife.gz", (0, 0, 4, 4), "whole board"),
+                                ("b.npy", (0, 0, -4, 4), "at least 1x1")]:
+        with pytest.raises(warplife.BadInputError, match=cause):
+            life.save(tmp_path / name, region=region)
+
+
+def test_a_saved_picture_may_have_grid_lines(tmp_path):
+    Simulation().save(tmp_path / "a.png", region=(0, 0, 2, 1), theme="plain", grid_lines=True)
+    assert np.flatnonzero(np.asarray(Image.open(tmp_path / "a.png").convert("L"))[8] < 255).tolist() == [0, 16, 32]
+
+
 def test_text_that_is_not_utf8_is_still_shown(tmp_path):
     assert "Caf" in repr(Simulation.parse(b"#N Caf\xe9\nx = 1, y = 1\no!"))
     with pytest.raises(FileNotFoundError, match="rle"):

@@ -117,6 +117,14 @@ def test_ctrl_c_stops_a_generator_within_a_step():
         list(boiling().generations(FOR_EVER))
 
 
+def test_ctrl_c_abandons_a_save(tmp_path):
+    file = tmp_path / "a.npy.gz"
+    file.write_text("precious")
+    with pytest.raises(KeyboardInterrupt), signalled_in_call():
+        boiling().save(file, region=(0, 0, 10**5, 10**5))
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["precious"]
+
+
 def test_ctrl_c_keeps_what_was_counted():
     def interrupt(reached):
         if reached:

@@ -11,9 +11,8 @@ from ._results import number_text
 
 States = NDArray[np.uint8]
 
-# A tile stays in the cache while it is checked, narrowed and transposed.
+# A tile stays in the cache while it is checked and narrowed.
 _TILE_CELLS = 1 << 16
-_SQUARE_TILE_SIDE = 256
 
 
 def _integer_array(values: ArrayLike, name: str) -> NDArray[Any]:
@@ -38,19 +37,26 @@ def _integer_array(values: ArrayLike, name: str) -> NDArray[Any]:
 def _check_bytes(states: NDArray[Any]) -> None:
     if states.dtype.kind == "b" or states.dtype == np.uint8 or states.size == 0:
         return
+    if states.dtype.kind != "O" and 0 <= int(np.bitwise_or.reduce(states, axis=None)) <= 255:
+        return
     for state in (int(states.min()), int(states.max())):
         if not 0 <= state <= 255:
             raise BadInputError(f"no rule has a state {number_text(state)}; states are from 0 to 255 at most")
 
 
 def state_array(cells: ArrayLike) -> States:
-    """In C order. An array that is so already is not copied."""
+    """In C or Fortran order. An array of bytes that is so already is not copied."""
     array = _integer_array(cells, "cells")
     if array.ndim != 2:
         raise BadInputError(f"the cells must have two dimensions, as in cells[y, x], but their shape is {array.shape}")
-    height, width = array.shape
     if array.size == 0:
-        return np.zeros((height, width), np.uint8)
+        return np.zeros(array.shape, np.uint8)
+    by_columns = abs(array.strides[0]) < abs(array.strides[1])
+    return _rows_of_states(array.T).T if by_columns else _rows_of_states(array)
+
+
+def _rows_of_states(array: NDArray[Any]) -> States:
+    height, width = array.shape
     if array.flags.c_contiguous and array.dtype.itemsize == 1:
         as_bytes = array.view(np.uint8)
         # True may be any byte but 0, and is 255 in Pillow's arrays.
@@ -59,14 +65,13 @@ def state_array(cells: ArrayLike) -> States:
 
     _core.array_size((0, 0, width, height))
     states = np.empty((height, width), np.uint8)
-    by_columns = abs(array.strides[0]) < abs(array.strides[1])
-    columns = min(width, max(_SQUARE_TILE_SIDE, _TILE_CELLS // height) if by_columns else _TILE_CELLS)
+    columns = min(width, _TILE_CELLS)
     rows = _TILE_CELLS // columns
     for top in range(0, height, rows):
         for left in range(0, width, columns):
             part = np.s_[top:top + rows, left:left + columns]
             _check_bytes(array[part])
-            states[part] = array[part].astype(np.uint8) if by_columns else array[part]
+            states[part] = array[part]
     return states
 
 

@@ -361,13 +361,19 @@ class Simulation:
         return self._board.checkpoint()
 
     def save(self, path: PathName, *, size: Size | None = None, region: Region | None = None,
-             theme: str | None = None) -> None:
-        """Writes a file, whole or not at all, in the format that its name ends with, such as .rle, .mc.gz or .wlife.
+             theme: str | None = None, grid_lines: bool = False) -> None:
+        """Writes a file, whole or not at all, in the format that its name ends with, such as .rle, .npy or .wlife.
 
-        The keyword arguments are for a .png or an .svg, and are those of `picture`.
+        Ctrl+C abandons it, and leaves any earlier file as it was.
+
+        Args:
+            region: (x, y, width, height): the cells that a pattern keeps, an array covers or a picture shows. A
+                checkpoint can have none.
+            size, theme: For a .png or an .svg, as for `picture`.
+            grid_lines: Whether a .png or an .svg has a line around each cell.
         """
         try:
-            self._board.save(check.path(path, "path"), paint_options(size, region, theme))
+            self._board.save(check.path(path, "path"), paint_options(size, region, theme), bool(grid_lines))
         finally:
             losses = _core.take_warnings()
         for loss in losses:
