@@ -235,14 +235,21 @@ def test_patterns_are_pasted_picked_and_dropped(page, tmp_path):
         page.drag(page.place_of((6, 1), NEAR))
         eventually(lambda: page.cells(NEAR), pasted | moved(GLIDER, 5, 0))
 
-        (tmp_path / "dropped.rle").write_text(rle(R_PENTOMINO))
-        for answer, population in [(".close", "11"), (".primary", "5")]:
+        def drop(name, cells):
+            (tmp_path / name).write_text(rle(cells))
             for kind in ("dragEnter", "dragOver", "drop"):
                 page.devtools("Input.dispatchDragEvent", type=kind, x=500, y=300,
-                              data={"items": [], "files": [str(tmp_path / "dropped.rle")], "dragOperationsMask": 1})
+                              data={"items": [], "files": [str(tmp_path / name)], "dragOperationsMask": 1})
             eventually(lambda: page.shows("#replace-dialog"))
-            page.find(f"#replace-dialog {answer}").click()
-            page.wait_for("#population", population)
+
+        drop("declined.rle", GLIDER)
+        page.find("#replace-dialog .close").click()
+        drop("unanswered.rle", GLIDER)
+        assert page.text("#population") == "11"
+        drop("last.rle", R_PENTOMINO)
+        page.find("#replace-dialog .primary").click()
+        page.wait_for("#name", "last.rle")
+        eventually(lambda: page.cells(page.view()), R_PENTOMINO)
 
         page.act("patterns")
         page.press(Keys.BACKSPACE)

@@ -11,7 +11,6 @@ const dialogOf = (name) => within(document, `#${name}-dialog`, HTMLDialogElement
 export function showDialog(name) {
   const dialog = dialogOf(name);
   dialog.querySelector(".problem")?.replaceChildren();
-  dialog.returnValue = "";
   dialog.showModal();
   if (document.activeElement instanceof HTMLInputElement) document.activeElement.select();
 }
@@ -42,6 +41,11 @@ function onSubmit(name, act) {
 }
 
 export class Dialogs {
+  /**
+   * Takes the answer to the latest question of whether to replace the board.
+   * @type {(replace: boolean) => void}
+   */
+  #answer = () => undefined;
   #store;
   #connection;
   #editor;
@@ -79,8 +83,11 @@ export class Dialogs {
     });
     dialogOf("replace").addEventListener("submit", (event) => {
       event.preventDefault();
-      dialogOf("replace").close("replace");
+      this.#answer(true);
+      dialogOf("replace").close();
     });
+    // This event comes late, and the dialog may by then be asking about another file.
+    dialogOf("replace").addEventListener("close", () => dialogOf("replace").open || this.#answer(false));
   }
 
   /**
@@ -90,9 +97,9 @@ export class Dialogs {
    */
   async replaceBoard(command, payload) {
     if (this.#editor.edited) {
+      this.#answer(false);
       showDialog("replace");
-      await new Promise((resolve) => dialogOf("replace").addEventListener("close", resolve, {once: true}));
-      if (dialogOf("replace").returnValue !== "replace") return;
+      if (!(await new Promise((resolve) => (this.#answer = resolve)))) return;
     }
     await this.#connection.request(command, payload);
   }
