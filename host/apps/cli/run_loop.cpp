@@ -62,7 +62,7 @@ bool RunLoop::advance_to(const BigInt& target) {
     // One vote serves both, so that a job that nobody watches makes no more.
     if (team_.any(control_.stop.stop_requested() || display_.wants_board())) {
       if (team_.any(control_.stop.stop_requested())) return false;
-      display_.show_board();
+      timed([&] { display_.show_board(); });  // As on one process, where a watcher holds up the advance itself.
     }
     set_deadline();
     const BigInt sample_due = outputs_.wants_samples() ? sampling_.next(generation).value_or(target + 1) : target + 1;
