@@ -55,10 +55,11 @@ class View:
 
 
 def eventually(read: Callable[[], Any], wanted: Any = True) -> None:
-    deadline = time.monotonic() + PATIENCE
+    start = time.monotonic()
     while (found := read()) != wanted:
-        assert time.monotonic() < deadline, f"waited for {wanted!r}, but found {found!r}"
-        time.sleep(0.02)
+        waited = time.monotonic() - start
+        assert waited < PATIENCE, f"waited for {wanted!r}, but found {found!r}"
+        time.sleep(min(0.02 + waited / 2, 1))  # Each look takes processor time from what it waits for.
 
 
 @contextmanager

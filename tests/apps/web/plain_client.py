@@ -6,11 +6,12 @@ import struct
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from served import PATIENCE, socket_of
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import ClientConnection, connect
 
 State = dict[str, Any]
@@ -95,7 +96,8 @@ class Client:
         while "status" not in self.state and "search" not in self.state or not holds(self.state):
             assert time.monotonic() < deadline, self.state
             self.read()
-            self.send("ack", seq=self.state["seq"])
+            with suppress(ConnectionClosed):  # More may have arrived before the end, and the next read tells of that.
+                self.send("ack", seq=self.state["seq"])
         return self.state
 
     def command(self, kind: str, **fields: object) -> list[str]:

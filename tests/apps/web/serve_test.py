@@ -5,7 +5,7 @@ import re
 import signal
 import socket
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 from plain_client import UPGRADE, client_of, fetch, generation
@@ -117,7 +117,7 @@ def test_a_watcher_sees_edits_and_makes_none() -> None:
 
 
 def test_twenty_watch_at_once() -> None:
-    with served("serve", "gosper-gun") as server, ExitStack() as stack:
+    with served("serve", "pulsar") as server, ExitStack() as stack:
         clients = [stack.enter_context(client_of(server.watch_address)) for _ in range(20)]
         for number, client in enumerate(clients):
             client.look(100 + 4 * number)
@@ -158,7 +158,8 @@ def test_a_flood_of_messages_ends_only_its_sender() -> None:
     with served("serve", "--paused") as server, client_of(server.address) as owner, \
             client_of(server.watch_address) as flooder:
         ack = b'{"type":"ack","seq":0}'
-        flooder.socket.socket.sendall((bytes([0x81, 0x80 + len(ack), 0, 0, 0, 0]) + ack) * 20_000)
+        with suppress(OSError):  # It may be closed before all is sent.
+            flooder.socket.socket.sendall((bytes([0x81, 0x80 + len(ack), 0, 0, 0, 0]) + ack) * 20_000)
         assert closing_code(flooder.socket) == 1008
         assert not owner.command("step", by="1")
 
