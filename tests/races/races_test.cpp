@@ -16,6 +16,7 @@
 #include "host/services/search/search.hpp"
 #include "host/services/session/session.hpp"
 #include "tests/engines/hashlife/rounds.hpp"
+#include "tests/support/process.hpp"
 
 namespace wl {
 namespace {
@@ -324,6 +325,67 @@ TEST(Races, ASessionTakesInputWhileItsThreadsWork) {
   run_for_frames(5);  // The session is then destroyed while it runs.
 }
 
+TEST(Races, ASessionKeepsItsFilesWhileTabsComeAndGo) {
+  using enum Action;
+  const Scratch home;
+  const UserFiles files{home / "viewer.json", home / "parts", home / "recovery"};
+  const auto has_copy = [&] {
+    std::error_code changing;
+    for (std::filesystem::recursive_directory_iterator at(files.recovery, changing), end; at != end;
+         at.increment(changing)) {
+      if (at->path().extension() == ".wlife") return true;
+    }
+    return false;
+  };
+  // The first ends as in a crash, and the second takes over its tab.
+  for (const bool crashes : {true, false}) {
+    UnseenWindow window;
+    Session session(Document({.pattern = "glider"}, {.threads = 2}), window, window, files);
+    session.set_layout({.size = {80, 60}, .room = {{0, 0}, {80, 60}}});
+    double now = 0;
+    const auto tick_until = [&](const std::function<bool()>& done) {
+      ASSERT_TRUE(eventually([&] { return session.tick(now += 1, [](const Frame&) {}), done(); }));
+    };
+    session.restore_tabs(true);
+    if (!crashes) tick_until([&] { return session.document().modified; });
+    for (const Action action : {NextTheme, SelectAll, Clockwise, NextTheme, Parts, Escape}) session.perform(action);
+    tick_until([&] { return session.settled(); });
+    session.save_part("Mine");
+    for (const Action action : {NewTab, PreviousTab, NudgeLeft}) {
+      session.perform(action);
+      tick_until([&] { return session.settled(); });
+    }
+    tick_until([&] { return has_copy() && session.parts().find("Mine").size() == (crashes ? 1 : 2); });
+    if (!crashes) session.finish();
+  }
+  EXPECT_FALSE(has_copy());
+}
+
+TEST(Races, AFolderIsSearchedAndPreviewedWhileTheUserTypes) {
+  const Scratch folder;
+  std::filesystem::create_directory(folder / "more");
+  std::vector<std::string> files;
+  for (int number = 0; number < 40; ++number) {
+    const std::string name = (number % 2 == 0 ? "" : "more/") + std::to_string(number) + ".rle";
+    folder.write(name, "#C A blinker\nx = 3, y = 1\n3o!");
+    files.push_back(folder / name);
+  }
+  FileBrowser browser([] {});
+  for (auto first = files.begin(); first != files.end() - 8; ++first) {
+    if ((first - files.begin()) % 4 == 0) browser.show_folder(folder.path());
+    browser.type((first - files.begin()) % 3 == 0 ? "more/" : "blinker");
+    browser.previews().want({first, first + 8});
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+    browser.collect();
+  }
+  browser.type("blinker");
+  browser.previews().want({files.back()});
+  ASSERT_TRUE(eventually([&] { return browser.collect(), !browser.busy() && browser.previews().find(files.back()); }));
+  EXPECT_EQ(browser.count(), 40);
+  browser.show_folder(folder.path());  // It is then destroyed while both threads work.
+  browser.previews().want(files);
+}
+
 /// A browser that pans, and acknowledges updates without reading them.
 class PanningBrowser {
  public:
@@ -386,7 +448,7 @@ TEST(Races, BrowsersComeAndGoWhileAJobRuns) {
     job->watch(nullptr);
     job->watch(board.get());
   }
-  job->finish();
+  job->finish(nullptr);
 }
 
 /// Shows a search to browsers, and stops it once so many soups are counted.

@@ -1,20 +1,16 @@
 #include "host/services/session/file_search.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "host/model/rules/text.hpp"
+#include "host/services/session/any_case.hpp"
 #include "host/services/session/readouts.hpp"
 
 namespace wl {
 namespace {
 
-bool mentions(const std::string& text, const std::string& word) {
-  return strcasestr(text.c_str(), word.c_str()) != nullptr;
-}
-
 bool is_named_by(const ListedFile& file, const std::string& word) {
-  return mentions(file.name, word) || mentions(file.title, word);
+  return mentions_in_any_case(file.name, word) || mentions_in_any_case(file.title, word);
 }
 
 }  // namespace
@@ -41,9 +37,9 @@ std::optional<int> FileQuery::rank(const ListedFile& file) const {
   int worst = 2;
   for (const std::string& word : words_) {
     if (is_named_by(file, word)) continue;
-    if (mentions(file.place, word)) {
+    if (mentions_in_any_case(file.place, word)) {
       worst = std::max(worst, 3);
-    } else if (mentions(file.author, word) || mentions(file.comments, word)) {
+    } else if (mentions_in_any_case(file.author, word) || mentions_in_any_case(file.comments, word)) {
       worst = 4;
     } else {
       return std::nullopt;
@@ -60,11 +56,10 @@ std::string FileQuery::excerpt(const ListedFile& file) const {
   constexpr std::size_t kLead = 24;
   const std::string& all = file.comments;
   for (const std::string& word : words_) {
-    if (is_named_by(file, word) || mentions(file.place, word)) continue;
-    if (mentions(file.author, word)) return file.author;
-    const char* const found = strcasestr(all.c_str(), word.c_str());
-    if (found == nullptr) continue;
-    const auto at = static_cast<std::size_t>(found - all.c_str());
+    if (is_named_by(file, word) || mentions_in_any_case(file.place, word)) continue;
+    if (mentions_in_any_case(file.author, word)) return file.author;
+    const std::size_t at = find_in_any_case(all, word);
+    if (at == std::string::npos) continue;
     const std::size_t line = all.rfind('\n', at) + 1;
     const std::size_t blank = at - line > kLead ? all.find(' ', at - kLead) : std::string::npos;
     const std::size_t from = blank < at ? blank + 1 : line;

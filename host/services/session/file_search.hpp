@@ -24,7 +24,7 @@ struct ListedFile {
   void set_notes(const Notes& notes, std::size_t most_bytes);
 };
 
-/// Words that must all be found, in any order. A to Z match in either case.
+/// Words that must all be found, in any order and in either case.
 class FileQuery {
  public:
   FileQuery() = default;

@@ -42,7 +42,7 @@ void FileWorker::serve(const std::stop_token& stop) {
     }
     lock.lock();
     replies_.push_back(std::move(reply));
-    desktop_.wake();
+    wake_();
   }
 }
 

@@ -7,8 +7,6 @@
 #include <string>
 #include <thread>
 
-#include "host/services/session/desktop.hpp"
-
 namespace wl {
 
 /// Does work on files in order, so that neither the window nor the board waits for a disk. Its thread starts with the
@@ -19,9 +17,9 @@ class FileWorker {
   using Reply = std::function<void()>;
   using Task = std::function<Reply(const std::stop_token&)>;
 
-  /// `report` is given the text of what a task throws.
-  FileWorker(Desktop& desktop, std::function<void(const std::string&)> report)
-      : desktop_(desktop), report_(std::move(report)) {}
+  /// `wake` is called, on the worker's thread, when a task has ended. `report` is given the text of what one throws.
+  FileWorker(std::function<void()> wake, std::function<void(const std::string&)> report)
+      : wake_(std::move(wake)), report_(std::move(report)) {}
 
   void post(Task task);
   /// Takes in the tasks that have ended. Returns whether any had a reply or failed.
@@ -34,7 +32,7 @@ class FileWorker {
  private:
   void serve(const std::stop_token& stop);
 
-  Desktop& desktop_;
+  std::function<void()> wake_;
   std::function<void(const std::string&)> report_;
   std::size_t open_ = 0;
 

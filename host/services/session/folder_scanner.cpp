@@ -1,30 +1,33 @@
 #include "host/services/session/folder_scanner.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <deque>
 
 #include "host/io/formats/encoding.hpp"
 #include "host/services/session/file_preview.hpp"
 #include "host/services/session/folder.hpp"
-#include "host/services/session/job_runner.hpp"
 
 namespace wl {
+namespace {
+
+/// Each batch has the window drawn again.
+constexpr std::chrono::milliseconds kScanBatchTime{40};
+
+}  // namespace
 
 /// The work of one scan, in short steps: a folder is listed, or a file is skimmed. Names come before notes, because
 /// they are found far sooner and match best.
 class FolderScanner::Scan {
  public:
-  Scan(const std::filesystem::path& folder, const std::vector<std::string>& files) : root_(folder) {
-    if (!folder.empty()) list(folder);
-    for (const std::filesystem::path file : files) {
-      std::error_code absent;
-      if (std::filesystem::is_regular_file(file, absent)) add(file, file.parent_path().string(), false, true);
-    }
-  }
+  Scan(std::filesystem::path folder, std::vector<std::string> files)
+      : root_(std::move(folder)), given_files_(std::move(files)) {}
 
   /// Returns whether there was anything to do.
   bool step(bool deep) {
+    if (!std::exchange(begun_, true)) {
+      begin();
+      return true;
+    }
     if (deep && !to_list_.empty() && entries_ < kMostEntries) {
       list(to_list_.front());
       to_list_.pop_front();
@@ -46,6 +49,14 @@ class FolderScanner::Scan {
   std::vector<std::pair<std::size_t, ListedFile>> found;
 
  private:
+  void begin() {
+    if (!root_.empty()) list(root_);
+    for (const std::filesystem::path file : given_files_) {
+      std::error_code absent;
+      if (std::filesystem::is_regular_file(file, absent)) add(file, file.parent_path().string(), false, true);
+    }
+  }
+
   void list(const std::filesystem::path& folder) {
     const bool direct = folder == root_;
     const std::string place = direct ? "" : folder.lexically_relative(root_).string();
@@ -68,6 +79,8 @@ class FolderScanner::Scan {
   }
 
   std::filesystem::path root_;
+  std::vector<std::string> given_files_;
+  bool begun_ = false;
   std::deque<std::filesystem::path> to_list_;
   std::deque<std::pair<std::size_t, ListedFile>> to_skim_;
   std::size_t count_ = 0;
@@ -77,65 +90,38 @@ class FolderScanner::Scan {
 
 void FolderScanner::start(std::string folder, std::vector<std::string> files) {
   stop();
-  const std::scoped_lock lock(mutex_);
-  to_scan_.emplace(std::move(folder), std::move(files));
-  if (!thread_.joinable()) thread_ = std::jthread([this](const std::stop_token& closing) { serve(closing); });
-  changed_.notify_one();
+  scan_ = std::make_shared<Scan>(std::move(folder), std::move(files));
+  scan_for({});  // The names are shown at once.
 }
 
 void FolderScanner::deepen() {
-  const std::scoped_lock lock(mutex_);
-  if (!deep_.exchange(true) && found_) found_->done = false;
-  changed_.notify_one();
+  deep_ = true;
+  if (scan_ && !task_.busy()) scan_for(kScanBatchTime);
 }
 
 void FolderScanner::stop() {
-  const std::scoped_lock lock(mutex_);
-  stop_scan_.request_stop();
-  to_scan_.reset();
-  found_.reset();
+  task_.cancel();
+  scan_.reset();
   deep_ = false;
 }
 
 std::optional<FolderScanner::Batch> FolderScanner::take() {
-  const std::scoped_lock lock(mutex_);
+  task_.collect();
   return std::exchange(found_, std::nullopt);
 }
 
-void FolderScanner::serve(const std::stop_token& closing) {
-  give_way_to_the_window();
-  std::unique_lock lock(mutex_);
-  while (changed_.wait(lock, closing, [this] { return to_scan_.has_value(); })) {
-    const auto [folder, files] = *std::exchange(to_scan_, std::nullopt);
-    stop_scan_ = {};
-    const std::stop_token stop = stop_scan_.get_token();
-    lock.unlock();
-    {
-      Scan scan(folder, files);
-      run(scan, stop);
-    }
-    lock.lock();
-  }
-}
-
-void FolderScanner::run(Scan& scan, const std::stop_token& stop) {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds kBetweenBatches{40};  // Each has the window drawn again.
-  for (Clock::time_point due; !stop.stop_requested();) {
-    const bool deep = deep_;
-    bool done = false;
-    while (!done && Clock::now() < due && !stop.stop_requested()) done = !scan.step(deep);
-    std::unique_lock lock(mutex_);
-    if (stop.stop_requested()) return;
-    if (!found_) found_.emplace();
-    std::ranges::move(scan.found, std::back_inserter(found_->files));
-    scan.found.clear();
-    found_->done = done && deep == deep_;
-    found_->cut_short = scan.cut_short();
-    wake_();
-    if (done) changed_.wait(lock, stop, [&] { return deep != deep_; });
-    due = Clock::now() + kBetweenBatches;
-  }
+void FolderScanner::scan_for(std::chrono::milliseconds time) {
+  task_.start([this, time, scan = scan_, deep = deep_](const std::stop_token& stop) -> LatestTask::Reply {
+    const auto end = std::chrono::steady_clock::now() + time;
+    bool more = scan->step(deep);
+    while (more && std::chrono::steady_clock::now() < end && !stop.stop_requested()) more = scan->step(deep);
+    const auto batch = std::make_shared<Batch>(Batch{std::exchange(scan->found, {}), !more, scan->cut_short()});
+    return [this, deep, batch] {
+      batch->done = batch->done && deep == deep_;
+      if (!batch->done) scan_for(kScanBatchTime);
+      found_ = std::move(*batch);
+    };
+  });
 }
 
 }  // namespace wl

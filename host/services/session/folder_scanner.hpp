@@ -1,17 +1,16 @@
 #pragma once
 
-#include <atomic>
-#include <condition_variable>
+#include <chrono>
 #include <functional>
-#include <mutex>
-#include <thread>
+#include <memory>
 
 #include "host/services/session/file_search.hpp"
+#include "host/services/session/latest_task.hpp"
 
 namespace wl {
 
-/// Lists a folder and skims the notes of its patterns, on a thread of its own. For the main thread, which never waits
-/// for it.
+/// Lists a folder and skims the notes of its patterns, in the background. For the main thread, which never waits for
+/// it.
 class FolderScanner {
  public:
   /// A search leaves out what lies beyond this many entries of subfolders, nearest first.
@@ -25,33 +24,27 @@ class FolderScanner {
     bool cut_short = false;  ///< Whether there were more than `kMostEntries`.
   };
 
-  /// `wake` is called, on the other thread, when there is something to `take`.
-  explicit FolderScanner(std::function<void()> wake) : wake_(std::move(wake)) {}
-  ~FolderScanner() { stop(); }
+  /// `wake` is called, on another thread, when there is something to `take`.
+  explicit FolderScanner(std::function<void()> wake) : task_(std::move(wake)) {}
 
   /// Gives up the last scan. This one has the entries of `folder`; or if that is empty, those of `files` that exist.
   void start(std::string folder, std::vector<std::string> files = {});
   /// Takes in the subfolders too, but not those that are hidden or are links.
   void deepen();
   void stop();
+  /// The scan goes on once a batch has been taken.
   std::optional<Batch> take();
 
  private:
   class Scan;
 
-  void serve(const std::stop_token& closing);
-  /// Runs a scan until it is stopped.
-  void run(Scan& scan, const std::stop_token& stop);
+  /// Takes at least one step.
+  void scan_for(std::chrono::milliseconds time);
 
-  std::function<void()> wake_;
-  std::atomic<bool> deep_ = false;  // Set under the lock.
-
-  std::mutex mutex_;  // Guards all below.
-  std::condition_variable_any changed_;
-  std::optional<std::pair<std::string, std::vector<std::string>>> to_scan_;
-  std::stop_source stop_scan_;
+  std::shared_ptr<Scan> scan_;  // Only tasks touch what it points to.
+  bool deep_ = false;
   std::optional<Batch> found_;
-  std::jthread thread_;  // Started when it is first needed.
+  LatestTask task_;
 };
 
 }  // namespace wl

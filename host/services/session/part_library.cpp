@@ -14,6 +14,7 @@
 #include "host/io/formats/write.hpp"
 #include "host/model/pattern/stoppable_cells.hpp"
 #include "host/model/rules/text.hpp"
+#include "host/services/session/any_case.hpp"
 #include "host/services/session/folder.hpp"
 #include "host/services/session/readouts.hpp"
 #include "host/services/session/user_files.hpp"
@@ -22,10 +23,6 @@ namespace wl {
 namespace {
 
 constexpr std::uint64_t kMostPartMemory = 64 << 20;
-
-bool mentions_in_any_case(std::string_view words, std::string_view search) {
-  return search.empty() || !std::ranges::search(words, search, {}, text::lower, text::lower).empty();
-}
 
 [[noreturn]] void refuse_large_part() {
   throw LimitError(fmt::format("a part can take {} as RLE; keep this one as an ordinary file",
@@ -91,7 +88,7 @@ PartLibrary::PartLibrary(std::filesystem::path folder, JobRunner& runner, Deskto
     : folder_(std::move(folder)),
       runner_(runner),
       notices_(notices),
-      worker_(desktop, [&notices](const std::string& problem) { notices.error(problem); }) {}
+      worker_([&desktop] { desktop.wake(); }, [&notices](const std::string& problem) { notices.error(problem); }) {}
 
 void PartLibrary::refresh() {
   if (folder_.empty()) return;
@@ -120,15 +117,15 @@ std::vector<const Part*> PartLibrary::find(std::string_view search) {
                           std::make_shared<Thumbnail>(make_thumbnail(cells, Rule()))});
     }
   }
-  search = text::trim(search);
+  const std::string word(text::trim(search));
   std::vector<const Part*> found;
   std::vector<const Part*> described;
   for (const std::vector<Part>* parts : {&own_, &builtin_}) {
     for (const Part& part : *parts) {
-      if (mentions_in_any_case(part.name, search) || mentions_in_any_case(plural_name(part.kind), search)) {
+      if (mentions_in_any_case(part.name, word) || mentions_in_any_case(std::string(plural_name(part.kind)), word)) {
         found.push_back(&part);
       }
-      if (mentions_in_any_case(part.description, search)) described.push_back(&part);
+      if (mentions_in_any_case(part.description, word)) described.push_back(&part);
     }
   }
   return found.empty() ? described : found;
@@ -169,11 +166,10 @@ void PartLibrary::remove(const std::filesystem::path& file) {
 }
 
 std::size_t best_part(const std::vector<const Part*>& parts, std::string_view search) {
-  search = text::trim(search);
-  const auto distance = [search](const Part* part) {
-    if (!mentions_in_any_case(part->name, search)) return 3;
-    if (!mentions_in_any_case(std::string_view(part->name).substr(0, search.size()), search)) return 2;
-    return part->name.size() == search.size() ? 0 : 1;
+  const auto distance = [word = std::string(text::trim(search))](const Part* part) {
+    const std::size_t at = find_in_any_case(part->name, word);
+    if (at != 0) return at == std::string::npos ? 3 : 2;
+    return part->name.size() == word.size() ? 0 : 1;
   };
   return static_cast<std::size_t>(std::ranges::min_element(parts, {}, distance) - parts.begin());
 }

@@ -30,9 +30,10 @@ Recovery::Recovery(std::filesystem::path root, JobRunner& runner, Tabs& tabs, De
       runner_(runner),
       tabs_(tabs),
       notices_(notices),
-      worker_(desktop, [this](const std::string& problem) {
-        if (!std::exchange(warned_, true)) notices_.warn("Unsaved edits would not survive a crash: " + problem);
-      }) {}
+      worker_([&desktop] { desktop.wake(); },
+              [this](const std::string& problem) {
+                if (!std::exchange(warned_, true)) notices_.warn("Unsaved edits would not survive a crash: " + problem);
+              }) {}
 
 void Recovery::restore(const std::string& user, std::function<void(Tabs::Id)> then) {
   if (root_.empty()) return;

@@ -89,9 +89,10 @@ StoredSettings::StoredSettings(std::filesystem::path file, Desktop& desktop, Not
     : file_(std::move(file)),
       values_(read_settings(file_)),
       stored_(values_),
-      worker_(desktop, [this, &notices](const std::string& problem) {
-        if (!std::exchange(warned_, true)) notices.warn("Settings will not be remembered: " + problem);
-      }) {}
+      worker_([&desktop] { desktop.wake(); },
+              [this, &notices](const std::string& problem) {
+                if (!std::exchange(warned_, true)) notices.warn("Settings will not be remembered: " + problem);
+              }) {}
 
 void StoredSettings::tick() {
   worker_.collect();

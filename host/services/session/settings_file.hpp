@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "host/services/session/desktop.hpp"
 #include "host/services/session/file_worker.hpp"
 #include "host/services/session/notices.hpp"
 #include "host/services/session/settings.hpp"

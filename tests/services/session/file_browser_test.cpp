@@ -70,6 +70,20 @@ TEST_F(Browsing, FindsAFileAmongThousandsByNameTitleAndComment) {
   EXPECT_EQ(found("").size(), 4405U);
 }
 
+TEST_F(Browsing, MatchesEitherCaseInAnyAlphabet) {
+  add("a.rle", "#N \u041f\u041b\u0410\u041d\u0415\u0420\n");
+  add("b.rle", "#O G\u00f6ran\n");
+  add("c.rle", "#C \u6ed1\u7fd4\n#C \u03bf\u03b4\u03cc\u03c2 here\n");
+  add("goran.rle");
+  browser.show_folder(folder.path());
+  EXPECT_EQ(found("\u043b\u0430\u043d"), Names{"a.rle"});
+  EXPECT_EQ(found("g\u00d6RAN"), Names{"b.rle"});
+  EXPECT_EQ(found("\u7fd4"), Names{"c.rle"});
+  EXPECT_EQ(found("\u7fd4\u6ed1"), Names{});
+  ASSERT_EQ(found("\u039f\u0394\u038c\u03a3"), Names{"c.rle"});
+  EXPECT_EQ(browser.query().excerpt(browser.row(0)), "\u03bf\u03b4\u03cc\u03c2 here");
+}
+
 TEST_F(Browsing, SkimsTheNotesThatOpeningGivesHoweverTheFileIsSaved) {
   const std::string rle = "#CXRLE Pos=1,1\r\n#N Caf\xE9\r\n#O Someone\r\n#C first\r\nx = 3, y = 1\r\n3o!\r\nlast\r\n";
   folder.write("a.rle", rle);
