@@ -155,6 +155,7 @@ void Editor::cut() {
     document.clear(region);
     return [this, text = std::move(text)] { desktop_.set_clipboard(text); };
   });
+  copied_at_ = runner_.posted();
 }
 
 void Editor::clear() {
@@ -188,6 +189,7 @@ void Editor::copy() {
                    notices_.info(whole ? "Copied the whole pattern as RLE" : "Copied the selection as RLE");
                  };
                });
+  copied_at_ = runner_.posted();
 }
 
 void Editor::copy_with_margins() {
@@ -197,6 +199,7 @@ void Editor::copy_with_margins() {
       notices_.info("Copied the selection as RLE, with its margins");
     };
   });
+  copied_at_ = runner_.posted();
 }
 
 void Editor::identify() {

@@ -59,6 +59,8 @@ class Editor {
 
   void copy();
   void identify();
+  /// Whether a copy or a cut has still to reach the clipboard.
+  [[nodiscard]] bool copying() const { return runner_.revision() < copied_at_; }
 
   // These act on the floating cells if there are any, or else on the selection.
 
@@ -125,6 +127,7 @@ class Editor {
   std::shared_ptr<SelectionDrag> drag_;
   std::shared_ptr<SelectionDrag> dropped_;
   std::uint64_t dropped_until_ = 0;  // The revision at which the board has those cells. They are shown until then.
+  std::uint64_t copied_at_ = 0;      // The revision at which the last copy or cut has ended.
   std::shared_ptr<const Floating> floating_;
   std::shared_ptr<PendingPaste> paste_;  // Null when `floating_` is.
   Point nudge_;                          // Of the floating cells.

@@ -123,6 +123,7 @@ void Session::perform(Action action, bool repeat) {
     case Action::CopyWithMargins:
       return editor_.copy_with_margins();
     case Action::Paste:
+      if (editor_.copying()) return after_jobs([this] { perform(Action::Paste); });
       return editor_.lift(desktop_.clipboard(), "the clipboard");
     case Action::Undo:
       playback_.undo();

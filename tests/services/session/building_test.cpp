@@ -242,6 +242,16 @@ TEST(Building, ACopyCanKeepItsMargins) {
   }
 }
 
+TEST(Building, APasteWaitsForTheCopyBeforeIt) {
+  for (const Action copy : {Action::Copy, Action::Cut, Action::CopyWithMargins}) {
+    Sitting sitting({.pattern = "glider"});
+    sitting.desktop.text = "3o!";
+    sitting.perform({Action::SelectAll, copy, Action::Paste});
+    ASSERT_NE(sitting.session.editor().floating(), nullptr);
+    EXPECT_EQ(sitting.session.editor().floating()->clip.cells.census().population, 5);
+  }
+}
+
 TEST(Building, APasteHasTheMarginsThatItsHeaderGives) {
   Sitting sitting({.pattern = "glider"});
   const auto floated = [&](const std::string& text) {
