@@ -226,10 +226,10 @@ void Overlays::draw_floating(const Ui& ui, const PlacedFloating& floating) {
   const bool replaces = floating.mode == PasteMode::Copy || floating.mode == PasteMode::And;
   if (replaces) shade_cells(camera, floating.place, colour_of(theme.background, 0.7F), 0);
 
-  // A ghost that has fallen behind its cells is faint until the next has been worked out. As a tint it goes under the
+  // A ghost that has fallen behind is faint until the next has been worked out. As a tint it goes under the
   // cells, which it would hide.
   const std::shared_ptr<const GhostPicture>& ghost = ui.session.ghost().picture();
-  const float opacity = ghost && ghost->cause == floating ? 1 : 0.45F;
+  const float opacity = ui.session.ghost().lags(floating) ? 0.45F : 1;
   const bool outlined = ghost && camera.zoom() >= kOutlineZoom && ghost->population <= kMostOutlines;
   if (ghost && ghost->exact) shade_cells(camera, *ghost->exact, 0, colour_of(theme.ghost, 0.6F * opacity));
   if (ghost && !outlined && ghost->population != 0) {

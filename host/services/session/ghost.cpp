@@ -64,27 +64,40 @@ GhostPicture Ghost::paint(const Request& request, const std::stop_token& stop) {
   return picture;
 }
 
-bool Ghost::update(const std::optional<PlacedFloating>& cells, const BoardVersion& board, const View& view,
-                   double now) {
-  if (!cells || lead_ == 0) {
+bool Ghost::update(const std::optional<PlacedFloating>& cells, const BoardVersion& board, bool running,
+                   const View& view, double now) {
+  const bool wanted = cells && lead_ != 0;
+  bool changed = false;
+  // A paste goes along to another tab, but its ghost does not.
+  if (asked_ && (!wanted || asked_->board.timeline != board.timeline)) {
     task_.cancel();
     asked_.reset();
-    return std::exchange(picture_, nullptr) != nullptr;
+    pictured_ = {};
+    changed = std::exchange(picture_, nullptr) != nullptr;
   }
-  const bool changed = task_.collect();
-  Request wanted{*cells, lead_, board, view};
-  if (asked_ == wanted) return changed;
+  if (!wanted) return changed;
+  changed |= task_.collect();
+  ask({*cells, lead_, board, view}, now);
+  // A running board is always ahead of its ghost, which would flicker if that counted.
+  const bool board_changed = picture_ && !running && pictured_ != board;
+  return std::exchange(board_changed_, board_changed) != board_changed || changed;
+}
+
+void Ghost::ask(Request wanted, double now) {
+  if (asked_ == wanted) return;
   // Work that began again at every change would show nothing while the pointer moves or the board runs. So it is
   // dropped only if it is slow, and is for cells that have since moved.
   constexpr double kSlowSeconds = 0.15;
-  const bool moved = asked_ && (asked_->cells != *cells || asked_->lead != lead_);
-  if (task_.busy() && !(moved && now > asked_at_ + kSlowSeconds)) return changed;
+  const bool moved = asked_ && (asked_->cells != wanted.cells || asked_->lead != wanted.lead);
+  if (task_.busy() && !(moved && now > asked_at_ + kSlowSeconds)) return;
   asked_ = wanted;
   asked_at_ = now;
   task_.start([this, request = std::move(wanted)](const std::stop_token& stop) -> LatestTask::Reply {
-    return [this, picture = std::make_shared<const GhostPicture>(paint(request, stop))] { picture_ = picture; };
+    return [this, board = request.board, picture = std::make_shared<const GhostPicture>(paint(request, stop))] {
+      picture_ = picture;
+      pictured_ = board;
+    };
   });
-  return changed;
 }
 
 }  // namespace wl

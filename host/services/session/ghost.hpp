@@ -38,10 +38,15 @@ class Ghost {
   [[nodiscard]] int shorter_lead() const;
 
   /// Returns whether the picture has changed.
-  bool update(const std::optional<PlacedFloating>& cells, const BoardVersion& board, const View& view, double now);
+  bool update(const std::optional<PlacedFloating>& cells, const BoardVersion& board, bool running, const View& view,
+              double now);
 
   /// The latest, which can lag behind the floating cells. Null if there is none.
   [[nodiscard]] const std::shared_ptr<const GhostPicture>& picture() const { return picture_; }
+  /// Whether the picture is of other cells than these, of another lead, or of a paused board that has since changed.
+  [[nodiscard]] bool lags(const PlacedFloating& cells) const {
+    return picture_ && (picture_->cause != cells || picture_->lead != lead_ || board_changed_);
+  }
   [[nodiscard]] bool busy() const { return task_.busy(); }
 
  private:
@@ -54,12 +59,16 @@ class Ghost {
     friend bool operator==(const Request&, const Request&) = default;
   };
 
+  /// Starts on `wanted`, unless it is in hand or earlier work should end first.
+  void ask(Request wanted, double now);
   static GhostPicture paint(const Request& request, const std::stop_token& stop);
 
   int lead_ = 64;
   std::optional<Request> asked_;
   double asked_at_ = 0;
   std::shared_ptr<const GhostPicture> picture_;
+  BoardVersion pictured_;
+  bool board_changed_ = false;
   LatestTask task_;
 };
 

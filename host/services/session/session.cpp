@@ -173,7 +173,7 @@ bool Session::update_previews() {
   const bool counted = selection_count_.update(editor_.selection(), board, frame_->census, playback_.running());
   const bool held = editor_.floating() || (drag_ && drag_->moves_selection);
   const std::optional<PlacedFloating> cells = held ? placed_floating() : std::nullopt;
-  return ghost_.update(cells, board, cells ? camera().view() : View{}, now_) || counted;
+  return ghost_.update(cells, board, playback_.running(), cells ? camera().view() : View{}, now_) || counted;
 }
 
 std::optional<double> Session::next_tick() const {

@@ -4,6 +4,7 @@
 #include "host/base/error.hpp"
 #include "host/services/session/forecast.hpp"
 #include "tests/services/session/sitting.hpp"
+#include "tests/support/process.hpp"
 #include "tests/support/reference.hpp"
 
 namespace wl {
@@ -37,6 +38,29 @@ TEST(Forecast, IsExactNearThePasteOnEveryGrid) {
       const Rect reach = box.grown(board->shape().halo(kGenerations)).clipped(board->grid().bounds());
       EXPECT_EQ(part.exact, reach);
       EXPECT_EQ(Cells(*part.board), Cells(expected, reach)) << name;
+    }
+  }
+}
+
+// The cells that matter come across the joined edges, or from all round a grid that is smaller than the paste's reach.
+TEST(Forecast, IsExactAtEachCornerOfAJoinedGridHoweverFarItReaches) {
+  for (const char* name : {"B3/S23:T150,140", "B3/S23:T150,140+31", "B3/S23:K150,140*+1", "B3/S23:C150,140",
+                           "B3/S23:S140", "B3/S23:T150,9", "B2/S34H:T150,140"}) {
+    const Document document({.rule = name, .soup = Size{140, 140}}, {.kind = BackendKind::Cpu});
+    const auto board = document.board();
+    const Rect grid = board->grid().bounds();
+    for (const auto& [corner, generations] : {std::pair{Point{grid.left, grid.top}, 12},
+                                              {{grid.right - 3, grid.top + 4}, 12},
+                                              {{grid.left + 20, grid.bottom - 3}, 12},
+                                              {{grid.right - 3, grid.bottom - 3}, 72}}) {
+      const TrialPaste paste{.cells = draw("OOO/O../.OO", corner), .box = Rect::at(corner, 3, 3)};
+      Cells start(*board);
+      start.add(paste.cells);
+      const Forecast part = forecast(*board, paste, generations, {}, {.whole_blocks = 0});
+      ASSERT_EQ(part.exact, paste.box.grown(generations).clipped(grid)) << name;
+      EXPECT_EQ(Cells(*part.board),
+                Cells(reference_advance(start, board->rule(), board->grid(), generations), *part.exact))
+          << name;
     }
   }
 }
@@ -112,6 +136,34 @@ TEST(Ghost, TheWindowNeverWaitsForIt) {
   }
   sitting.settle();
   EXPECT_EQ(session.ghost().picture()->cause.place, (Rect{3, -5, 5, -3}));
+}
+
+TEST(Ghost, LagsUntilItShowsThePresentBoardAndLead) {
+  const Document document({.pattern = "glider"}, {.kind = BackendKind::Cpu});
+  const PlacedFloating paste{make_floating({draw("OOO"), 3, 1}, Rule()), Rect::at({9, 9}, 3, 1)};
+  BoardVersion board{document.state().timeline};
+  Ghost ghost([] {});
+  const auto update = [&](bool running = false) { return ghost.update(paste, board, running, {0, 0, 0, 64, 64}, 0); };
+  const auto catches_up = [&] { return eventually([&] { return update(), !ghost.busy(); }) && !ghost.lags(paste); };
+  ASSERT_TRUE(catches_up());
+  EXPECT_TRUE(ghost.lags({paste.cells, paste.place.moved(1, 0)}));
+  ghost.set_lead(8);
+  EXPECT_TRUE(ghost.lags(paste));
+  ASSERT_TRUE(catches_up());
+
+  ++board.revision;
+  EXPECT_TRUE(update());
+  EXPECT_TRUE(ghost.lags(paste));
+  ASSERT_TRUE(catches_up());
+  ++board.revision;
+  update(true);
+  EXPECT_FALSE(ghost.lags(paste));
+
+  board.timeline = Document({}, {.kind = BackendKind::Cpu}).state().timeline;
+  EXPECT_TRUE(update());
+  EXPECT_EQ(ghost.picture(), nullptr);
+  ASSERT_TRUE(catches_up());
+  EXPECT_EQ(ghost.picture()->population, 3);
 }
 
 TEST(Ghost, ItsLeadGoesByPowersOfTwoDownToNone) {
