@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "host/io/images/state_colours.hpp"
 
@@ -16,6 +17,35 @@ double octave_of_shade(Shade shade, int states) {
 /// From 0 at `from` to 1 at `to`.
 double share_between(double from, double to, double value) {
   return std::clamp((value - from) / (to - from), 0.0, 1.0);
+}
+
+struct OctaveSpread {
+  double mean = 0;
+  double deviation = 0;
+};
+
+/// The mean and the deviation move smoothly with the view, which percentiles do not. The few samples that a pattern's
+/// edge only partly fills would decide the deviation, so the low side is winsorised.
+OctaveSpread spread_without_fringe(std::span<const float> octaves) {
+  constexpr int kPasses = 4;
+  constexpr double kDeviationsKept = 2.5;
+  if (octaves.empty()) return {};
+  OctaveSpread spread;
+  double least = std::numeric_limits<double>::lowest();
+  for (int pass = 0; pass < kPasses; ++pass) {
+    double sum = 0;
+    double squares = 0;
+    for (const float octave : octaves) {
+      const double kept = std::max<double>(octave, least);
+      sum += kept;
+      squares += kept * kept;
+    }
+    const auto count = static_cast<double>(octaves.size());
+    spread.mean = sum / count;
+    spread.deviation = std::sqrt(std::max(squares / count - spread.mean * spread.mean, 0.0));
+    least = spread.mean - kDeviationsKept * spread.deviation;
+  }
+  return spread;
 }
 
 }  // namespace
@@ -46,18 +76,13 @@ Shading fit_shading(std::span<const Shade> samples, int level, int states, doubl
     return {.dimmest = strength, .brightest = strength};
   }
 
-  // In octaves of density. The mean and the deviation move smoothly with the view, which percentiles do not.
-  double sum = 0;
-  double squares = 0;
+  std::vector<float> octaves;
+  octaves.reserve(samples.size());
   for (const Shade shade : samples) {
-    if (shade == 0) continue;
-    const double octave = octave_of_shade(shade, states);
-    sum += octave;
-    squares += octave * octave;
+    if (shade != 0) octaves.push_back(static_cast<float>(octave_of_shade(shade, states)));
   }
+  const auto [mean, deviation] = spread_without_fringe(octaves);
   constexpr double kLeastSpan = 0.25;  // Keeps an even field from being drawn as loud noise.
-  const double mean = sum / std::max(live, 1.0);
-  const double deviation = std::sqrt(std::max(squares / std::max(live, 1.0) - mean * mean, 0.0));
   // The mean lies a third of the way up, so that the usual is dark and what is denser stands out.
   const double span = std::max(3.6 * deviation, kLeastSpan);
 

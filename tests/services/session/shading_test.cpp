@@ -38,6 +38,13 @@ TEST(FittedShading, ASoupOfAnyDensityIsNeitherFlatNorGlaring) {
   }
 }
 
+TEST(FittedShading, TheThinEdgeOfASoupDoesNotFlattenTheRest) {
+  std::vector<Shade> samples = random_samples(0.5, 5);
+  const Shading inside = fit_shading(samples, 5, 2);
+  samples.insert(samples.end(), 50, shade_of(8, 5));
+  EXPECT_GT(fit_shading(samples, 5, 2).slope(), inside.slope() * 0.8);
+}
+
 TEST(FittedShading, SingleCellsAreDimmedOnlyInACrowd) {
   EXPECT_LT(tone_under(fit_shading(random_samples(0.5, 0), 0, 2), kFullShade, 2), 180);
   EXPECT_EQ(tone_under(fit_shading(random_samples(0.03, 0), 0, 2), kFullShade, 2), 255);
