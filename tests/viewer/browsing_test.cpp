@@ -123,6 +123,15 @@ TEST_F(BrowsingWindow, TheGraphHasALogScaleAndItsReadingLeavesTheButtonsClear) {
   EXPECT_EQ(pixels_within(desk.screenshot(), buttons), pixels_within(before, buttons));
 }
 
+TEST_F(BrowsingWindow, AMessageLeavesTheButtonsOfTheSmallestWindowClear) {
+  desk.start("warplife-view --paused --size 320x240 --rule Life");
+  constexpr int kBarTop = 105;
+  desk.send("key ctrl+a");  // There is nothing to select.
+  ASSERT_TRUE(shows_error());
+  const auto is_error_mark = [](Rgb colour) { return colour.r > 200 && colour.g < 150; };
+  EXPECT_LT(desk.screenshot().box_of(is_error_mark).bottom, kBarTop);
+}
+
 TEST_F(BrowsingWindow, ShowsChineseLettersAsThemselves) {
   if (desk.run("fc-list :charset=6ed1 | grep -q .").status != 0) GTEST_SKIP() << "no Chinese font is installed";
   // Missing letters would all be drawn alike, so these three names would be too.

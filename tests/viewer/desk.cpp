@@ -152,7 +152,7 @@ void Desk::resize(int width, int height) const {
   send(fmt::format("windowsize {} {} {}", connection_->window, width, height));
 }
 
-void Desk::drop(const std::string& path) const {
+void Desk::drop(const std::vector<std::string>& paths) const {
   const Connection& x = *connection_;
   const Window source = XCreateSimpleWindow(x.display, x.root(), 0, 0, 1, 1, 0, 0, 0);
   XSetSelectionOwner(x.display, x.atom("XdndSelection"), source, CurrentTime);
@@ -165,7 +165,8 @@ void Desk::drop(const std::string& path) const {
   require(eventually([&] { return XCheckTypedEvent(x.display, SelectionRequest, &asked) != 0; }),
           "the viewer did not ask what was dropped");
   const XSelectionRequestEvent& request = asked.xselectionrequest;
-  const std::string list = "file://" + path + "\r\n";
+  std::string list;
+  for (const std::string& path : paths) list += fmt::format("file://{}\r\n", path);
   XChangeProperty(x.display, request.requestor, request.property, request.target, 8, PropModeReplace,
                   reinterpret_cast<const unsigned char*>(list.data()), static_cast<int>(list.size()));
   XEvent answer{};

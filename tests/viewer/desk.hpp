@@ -45,8 +45,8 @@ class Desk {
   /// The xdotool command that puts the pointer there.
   [[nodiscard]] std::string move_to(Point place) const;
   void resize(int width, int height) const;
-  /// Does what a file manager does when a file is dragged from it.
-  void drop(const std::string& path) const;
+  /// Does what a file manager does when files are dragged from it.
+  void drop(const std::vector<std::string>& paths) const;
   void set_clipboard(const std::string& text);
   [[nodiscard]] std::string clipboard() const;
 

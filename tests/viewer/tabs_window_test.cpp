@@ -87,6 +87,28 @@ TEST_F(TabsWindow, CellsGoBetweenTabsAndAPartIsKept) {
   EXPECT_TRUE(titled("population 7 - Acorn"));
 }
 
+TEST_F(TabsWindow, EachOfSeveralDroppedFilesGetsATab) {
+  start("glider");
+  desk.folder().write("three.cells", "OOO\n");
+  desk.folder().write("bad.rle", "x = 1, y = 1, rule = NoSuchRule\no!");
+  desk.folder().write("four.cells", "OOOO\n");
+  desk.drop({desk.folder() / "three.cells", desk.folder() / "bad.rle", desk.folder() / "four.cells"});
+  ASSERT_TRUE(titled("population 4 - four.cells"));
+  EXPECT_TRUE(shows_error());
+  for (const char* name : {"- Glider", "- three.cells", "- four.cells"}) {
+    desk.send("key ctrl+Tab");
+    ASSERT_TRUE(titled(name));
+  }
+}
+
+TEST_F(TabsWindow, ADoubleClickOnAPartDoesNotReachTheBoard) {
+  start("--rule Life");
+  // The pen is in hand, so the second click would either draw or put the part down.
+  desk.send_at_once("key ctrl+p type --args 1 beehive" + desk.move_to({110, 110}) + "click --repeat 2 --delay 1 1");
+  put_down({320, 150});
+  EXPECT_TRUE(titled("population 6 "));
+}
+
 TEST_F(TabsWindow, NotesAreEditedAndTheWindowIsRemembered) {
   start("glider");
   desk.send_at_once("key ctrl+i M e Tab A n Tab ctrl+a a Return b ctrl+Return");

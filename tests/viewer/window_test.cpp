@@ -158,11 +158,11 @@ TEST_F(ViewerWindow, GoesForwardAMillionGenerationsAndBack) {
 TEST_F(ViewerWindow, OpensBoardsEveryWay) {
   start_with_glider();
   desk.folder().write("a b.cells", "OOO\n");
-  desk.drop(desk.folder() / "a%20b.cells");
+  desk.drop({desk.folder() / "a%20b.cells"});
   ASSERT_TRUE(titled("population 3 - a b.cells"));
 
   desk.folder().write("bad.rle", "x = 1, y = 1, rule = NoSuchRule\no!");
-  desk.drop(desk.folder() / "bad.rle");
+  desk.drop({desk.folder() / "bad.rle"});
   EXPECT_TRUE(shows_error());
   EXPECT_TRUE(titled("population 3 - a b.cells"));
 

@@ -10,7 +10,6 @@
 namespace wl {
 namespace {
 
-constexpr const char* kBarName = "button bar";
 constexpr float kBarButton = 34;
 constexpr float kBarPadding = 5;
 constexpr float kBarGroupGap = 9;
@@ -103,12 +102,6 @@ bool draw_bar_menu(const Ui& ui, const std::vector<BarItem>& items, int ranks, b
 
 float button_bar_height(const Style& style) { return style.px(kBarButton) + 2 * style.px(kBarPadding) + style.px(8); }
 
-float clear_of_button_bar(const Style& style, float top) {
-  const ImGuiWindow* bar = ImGui::FindWindowByName(kBarName);
-  if (bar == nullptr || !bar->Active || top + style.px(64) <= bar->Pos.y) return top;
-  return std::max(top, bar->Pos.y + bar->Size.y + style.px(8));
-}
-
 bool draw_button_bar(const Ui& ui, std::vector<BarItem> items, bool close_menu) {
   const Style& style = ui.style;
   const auto floor = static_cast<float>(room_between_panels(style, ui.session.camera().size()).max.y);
@@ -125,7 +118,7 @@ bool draw_button_bar(const Ui& ui, std::vector<BarItem> items, bool close_menu) 
   const float width = bar_width(style, items, ranks);
   const float x = std::max(left, std::min(std::round((ui.screen().x - width) / 2), right - width));
 
-  const Card card(kBarName, {x, top}, {0, 0}, style.px(kBarPadding, kBarPadding), {width, height},
+  const Card card("button bar", {x, top}, {0, 0}, style.px(kBarPadding, kBarPadding), {width, height},
                   kHudFlags | (ui.session.dragging() ? ImGuiWindowFlags_NoInputs : 0));
   bool first = true;
   for (std::size_t index = 0; index < items.size(); ++index) {

@@ -27,9 +27,6 @@ struct BarItem {
 /// Call it after the other panels. Returns whether its menu is open.
 bool draw_button_bar(const Ui& ui, std::vector<BarItem> items, bool close_menu);
 
-/// `top`, or just below the bar if a message that began there would cover it.
-float clear_of_button_bar(const Style& style, float top);
-
 /// What the bar takes from the bottom of `room_between_panels`.
 float button_bar_height(const Style& style);
 

@@ -143,7 +143,7 @@ void Form::take_focus() {
 
 void Form::finish(const Ui& ui, std::string_view key, const char* verb, const std::function<void()>& accept) {
   const Style& style = ui.style;
-  if (!problem.empty()) paragraph(problem, style.error);
+  if (!problem.empty()) paragraph(as_sentence(problem), style.error);
   ImGui::Spacing();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - style.px(96) * 2 - style.px(8));
   if (ImGui::Button("Cancel", {style.px(96), 0})) ui.session.close_dialog();

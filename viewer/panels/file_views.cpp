@@ -154,9 +154,9 @@ void FileDetails::draw(const Ui& ui, ImVec2 size) {
                           shortened(preview->rule, 200)),
               style.accent, 0, style.small);
   } else if (preview != nullptr) {
-    paragraph(preview->problem, preview->too_large ? style.faint : style.warning, 0, style.small);
+    paragraph(as_sentence(preview->problem), preview->too_large ? style.faint : style.warning, 0, style.small);
   }
-  if (!file.comments.empty()) paragraph(file.comments, style.faint, 0, style.small);
+  if (!file.comments.empty()) paragraph(reflowed(file.comments), style.faint, 0, style.small);
   ImGui::PopStyleVar();
   ImGui::EndChild();
   ImGui::EndGroup();

@@ -110,6 +110,7 @@ struct Gui::Parts {
   StatePalette palette;
   Transport transport;
   Dialogs dialogs;
+  Messages messages;
   std::optional<Layout> layout;
   std::chrono::steady_clock::time_point last_frame;
   HudState hud;
@@ -232,7 +233,7 @@ void Gui::run_frame(bool drawn) {
     parts.hud = {};
   }
   parts.dialogs.draw(ui);
-  draw_notices(ui, parts.hud.heading_right, tabs_bottom);
+  parts.messages.draw(ui, parts.layout->room, parts.hud.heading_right, tabs_bottom);
   if (drawn) parts.overlays.draw(ui);
   ImGui::Render();
 }

@@ -4,27 +4,25 @@
 
 #include <algorithm>
 
-#include "viewer/panels/button_bar.hpp"
+#include "host/services/session/readouts.hpp"
 
 namespace wl {
 namespace {
 
 /// Returns whether it was dismissed.
-bool draw_notice(const Ui& ui, const Notice& notice) {
+bool draw_notice(const Ui& ui, const Notice& notice, float width) {
   const Style& style = ui.style;
   const bool trouble = notice.kind == Notice::Kind::Warning || notice.kind == Notice::Kind::Error;
   if (trouble) {
     label(icon::kWarning, notice.kind == Notice::Kind::Error ? style.error : style.warning);
     ImGui::SameLine();
   }
-  std::string text = notice.text;
-  // Errors are worded to follow "error:". One that begins with a file's name keeps its case.
-  const std::string_view first = std::string_view(text).substr(0, text.find(' '));
-  if (!first.empty() && std::ranges::all_of(first, [](char c) { return c >= 'a' && c <= 'z'; })) text[0] -= 'a' - 'A';
   ImGui::BeginGroup();
-  paragraph(text, style.text, std::min(style.px(520), ui.screen().x * 0.7F));
+  paragraph(as_sentence(notice.text), style.text, width);
   if (!notice.to_copy.empty()) {
-    if (link(ui, "copy", fmt::format("{}  {}", elided(notice.to_copy, style.px(400)), icon::kCopy), style.faint)) {
+    if (link(ui, "copy",
+             fmt::format("{}  {}", elided(notice.to_copy, std::min(style.px(400), width - style.px(24))), icon::kCopy),
+             style.faint)) {
       ui.session.desktop().set_clipboard(notice.to_copy);
     }
     tooltip(ui, "Copy the apgcode");
@@ -37,13 +35,16 @@ bool draw_notice(const Ui& ui, const Notice& notice) {
 
 }  // namespace
 
-void draw_notices(const Ui& ui, float heading_right, float tabs_bottom) {
+void Messages::draw(const Ui& ui, const PixelBox& room, float heading_right, float tabs_bottom) {
   const Style& style = ui.style;
   // In a narrow window the top edge is taken by the heading and the minimap.
   const bool crowded = ui.screen().x / 2 - style.px(310) < heading_right;
-  ImVec2 at{ui.screen().x / 2, crowded ? style.px(164) : tabs_bottom + ui.margin()};
-  at.y = clear_of_button_bar(style, at.y);
-  const auto advance = [&] { at.y = clear_of_button_bar(style, at.y + ImGui::GetWindowHeight() + style.px(8)); };
+  const float clear = crowded ? style.px(164) : tabs_bottom + ui.margin();
+  const float top = std::max(std::min(clear, static_cast<float>(room.max.y) - height_), ui.margin());
+  // The rest is for the padding, the icon and the cross.
+  const float width = std::min(style.px(520), static_cast<float>(room.max.x - room.min.x) - style.px(84));
+  ImVec2 at{ui.screen().x / 2, top};
+  const auto advance = [&] { at.y += ImGui::GetWindowHeight() + style.px(8); };
   if (const JobRunner::Ticket* job = ui.session.slow_job()) {
     const Card card("busy", at, {0.5F, 0}, style.px(16, 11), {}, ImGuiWindowFlags_NoFocusOnAppearing);
     label(icon::kWait, style.accent);
@@ -59,9 +60,10 @@ void draw_notices(const Ui& ui, float heading_right, float tabs_bottom) {
     const Card card(
         fmt::format("notice {}", index).c_str(), at, {0.5F, 0}, style.px(16, 11), {},
         ImGuiWindowFlags_NoFocusOnAppearing | (notice.kind == Notice::Kind::Info ? ImGuiWindowFlags_NoInputs : 0));
-    if (draw_notice(ui, notice)) notices.dismiss(index);
+    if (draw_notice(ui, notice, width)) notices.dismiss(index);
     advance();
   }
+  height_ = at.y - top;
 }
 
 }  // namespace wl

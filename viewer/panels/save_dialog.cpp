@@ -36,7 +36,8 @@ class SaveForm final : public Form {
     ImGui::PushID(names_set_);
     if (text_box("##name", name_, "A file's name or path")) replacing_.clear(), problem.clear();
     ImGui::PopID();
-    paragraph("The extension sets the format: .rle, .mc, .cells, .lif or .wlife", style.faint, 0, style.small);
+    paragraph("The extension sets the format: .rle, .mc, .cells, .lif, .npy, .pbm or .wlife", style.faint, 0,
+              style.small);
     const char* verb = !replacing_.empty() ? "Replace" : title;
     finish(ui, chosen ? "Enter" : key, verb, [&] { accept(ui); });
   }

@@ -13,6 +13,8 @@ void Thumbnails::draw(const Ui& ui, const std::shared_ptr<const Thumbnail>& thum
   if (!ui.drawn || !ImGui::IsRectVisible(corner, corner + size)) return;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(corner, corner + size, colour_of(style.theme->background), style.px(4));
+  // A light theme's board is as white as its panels.
+  if (!style.theme->dark) list.AddRect(corner, corner + size, style.hover, style.px(4));
   const float side = std::min(size.x, size.y);
   const float margin = std::max(style.px(2), std::round(side / 24));
   const PictureSize pixels{static_cast<int>(size.x - 2 * margin), static_cast<int>(size.y - 2 * margin)};

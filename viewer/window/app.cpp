@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <glm/geometric.hpp>
 
 namespace wl {
 
@@ -63,6 +64,7 @@ bool App::takes_events() const {
 }
 
 bool App::handle_events(std::vector<Event> events) {
+  handling_since_ = Window::now();
   if (!held_.empty() && takes_events()) gui_.update();  // The job may have opened a dialog.
   std::ranges::move(events, std::back_inserter(held_));
   const std::size_t count = held_.size();
@@ -86,15 +88,26 @@ void App::on(const PointerEvent& event) {
   aim();
 }
 
+bool App::repeats_closing_click() const {
+  constexpr double kDoubleClickSeconds = 0.4;
+  constexpr double kDoubleClickPixels = 4;
+  return closing_click_ && pointer_ && handling_since_ < closing_click_->time + kDoubleClickSeconds &&
+         glm::distance(*pointer_, closing_click_->at) <= kDoubleClickPixels;
+}
+
 void App::on(const ButtonEvent& event) {
   if (event.down) {
+    // It was aimed at what has gone, and would put down the part that was chosen, or draw on the board.
+    if (repeats_closing_click()) return closing_click_.reset();
     aim();
     session_.press(event.button, event.modifiers.shift, Window::now());
   } else {
     session_.release(event.button, Window::now());
     if (!session_.dragging()) gui_.point(pointer_);
   }
+  const bool was_open = gui_.has_keyboard();
   gui_.click(event);
+  if (was_open && !gui_.has_keyboard() && pointer_) closing_click_ = Click{*pointer_, Window::now()};
 }
 
 void App::on(const WheelEvent& event) {

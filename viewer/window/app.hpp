@@ -21,6 +21,11 @@ class App {
   void run();
 
  private:
+  struct Click {
+    Pixel at;
+    double time;
+  };
+
   /// Returns whether the layout changed.
   bool fit_to_window();
   /// Handles `events` in order, or holds them back until it `takes_events`. Returns whether it handled any.
@@ -36,6 +41,8 @@ class App {
   void on(const DropEvent& event);
   void on(const CloseEvent& event);
   void on(const ExposeEvent& /*event*/) {}
+  /// Whether a press is the second of a double click whose first has closed a dialog or a menu.
+  [[nodiscard]] bool repeats_closing_click() const;
   void press_chord(const std::string& chord, bool repeat);
   void aim();
   void draw();
@@ -48,7 +55,9 @@ class App {
   Session session_;
   Gui gui_;
   std::deque<Event> held_;
+  double handling_since_ = 0;  // The events in hand had all come by then.
   std::optional<Pixel> pointer_;
+  std::optional<Click> closing_click_;
 };
 
 }  // namespace wl

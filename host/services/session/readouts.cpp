@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <string_view>
 
@@ -9,6 +10,11 @@
 #include "host/model/rules/look.hpp"
 
 namespace wl {
+namespace {
+
+bool is_small_letter(char c) { return c >= 'a' && c <= 'z'; }
+
+}  // namespace
 
 std::string count_text(const BigInt& value, int most_digits) {
   const std::string digits = BigInt(abs(value)).get_str();
@@ -69,6 +75,19 @@ std::vector<std::string> comments_to_show(const std::vector<std::string>& commen
       break;
     }
     bytes += lines.emplace_back(shortened(comment, kMostLineBytes)).size();
+  }
+  return lines;
+}
+
+std::string as_sentence(std::string message) {
+  const std::string_view first = std::string_view(message).substr(0, message.find(' '));
+  if (!first.empty() && std::ranges::all_of(first, is_small_letter)) message[0] -= 'a' - 'A';
+  return message;
+}
+
+std::string reflowed(std::string lines) {
+  for (std::size_t at = 1; at + 1 < lines.size(); ++at) {
+    if (lines[at] == '\n' && lines[at - 1] != '\n' && is_small_letter(lines[at + 1])) lines[at] = ' ';
   }
   return lines;
 }

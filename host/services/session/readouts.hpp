@@ -38,6 +38,13 @@ std::string shortened(std::string_view text, std::size_t most_bytes);
 /// As many of a pattern's comments as can be laid out in every frame, and then a line that counts the rest.
 std::vector<std::string> comments_to_show(const std::vector<std::string>& comments);
 
+/// `message` with a capital, since errors are worded to follow "error:". One that begins with a file's name keeps its
+/// case.
+std::string as_sentence(std::string message);
+
+/// `lines` for a column narrower than they were written for: one that begins in lower case joins the one before.
+std::string reflowed(std::string lines);
+
 /// Its numbers are exact up to 100 digits. Wayland disconnects a program whose title passes about 4,000 bytes.
 std::string window_title(const std::string& name, bool modified, const BigInt& generation, const BigInt& population);
 

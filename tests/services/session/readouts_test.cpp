@@ -37,6 +37,13 @@ TEST(Readouts, BoundTheTextThatAFileCanHold) {
             "warplife - generation 7.9409e9030 - population 1267650600228229401496703205376 - far");
 }
 
+TEST(Readouts, MessagesAndCommentsReadAsProse) {
+  EXPECT_EQ(as_sentence("the board has no live cells"), "The board has no live cells");
+  EXPECT_EQ(as_sentence("a.rle exists"), "a.rle exists");
+  EXPECT_EQ(reflowed("A gun that\nmakes gliders.\nBy someone\n\nsee also\n"),
+            "A gun that makes gliders.\nBy someone\n\nsee also\n");
+}
+
 TEST(Speed, RisesWithEveryNotchFromSecondsApartToFlatOut) {
   EXPECT_EQ(Speed(-1).interval(), 4);
   EXPECT_TRUE(Speed(Speed::kFastest + 1).flat_out());
