@@ -51,7 +51,9 @@ Pattern read_for_forecast(const Backend& board, const Rect& box, Forecast& plan,
     const int halo = board.shape().halo(plan.generations);
     plan.exact = box.grown(halo).clipped(board.grid().bounds());
     cells = cells_if_few(source, regions_in_reach(*plan.exact, halo, board.grid()), limits.most_blocks);
-    if (!cells && (plan.generations /= 2) == 0) throw LimitError("there are too many cells under the paste");
+    if (cells) break;
+    plan.generations /= 2;
+    if (plan.generations == 0) throw LimitError("there are too many cells under the paste");
   }
   return {.rule = board.rule(),
           .grid = board.grid(),

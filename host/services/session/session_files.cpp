@@ -37,7 +37,7 @@ void Session::show_dialog(Dialog dialog) {
 void Session::close_dialog() { show_dialog(Dialog::None); }
 
 void Session::after_jobs(std::function<void()> then) {
-  const auto reply = [this, then = std::move(then), tab = tabs_.front()] {
+  auto reply = [this, then = std::move(then), tab = tabs_.front()] {
     if (tab == tabs_.front() && !tabs_.changing()) then();
   };
   runner_.post(JobRunner::Kind::Required, "Finishing", [reply](Document&, const std::stop_token&) { return reply; });
