@@ -19,7 +19,7 @@ declare -A packages=(
   [sanitizers]="clang-19 libclang-rt-19-dev llvm-19"
   [pip]="python3-pip"
   [package]="dpkg-dev file"
-  [lint]="clang-format-19 clang-tidy-19 libclang-rt-19-dev shellcheck git"
+  [lint]="clang-format-19 clang-tidy-22 libclang-rt-22-dev shellcheck git"
 )
 if [[ $(uname -m) == x86_64 ]]; then
   packages[engine]+=" libxbyak-dev"

@@ -1,6 +1,6 @@
 """Runs clang-tidy for scripts/lint.
 
-Nearly all of clang-tidy's time goes on system headers, so the sources are joined into a few large units, across
+Much of clang-tidy's time goes on parsing system headers, so the sources are joined into a few large units, across
 targets. That is why a name that is local to its file must still be unique in the project.
 """
 
@@ -88,7 +88,7 @@ def plan_units(build: Path, wanted: set[Path]) -> dict[str, Unit]:
 
 def tidy(unit: Unit, path: Path) -> subprocess.CompletedProcess[str]:
     path.write_text(unit.text())
-    command = ["clang-tidy-19", f"--config-file={ROOT / '.clang-tidy'}", "--quiet", str(path), "--", *unit.flags]
+    command = ["clang-tidy-22", f"--config-file={ROOT / '.clang-tidy'}", "--quiet", str(path), "--", *unit.flags]
     return subprocess.run([*command, "-Wno-unknown-warning-option"], capture_output=True, text=True, check=False)
 
 

@@ -14,7 +14,7 @@ namespace wl::WL_SIMD {
 /// Hides a value from the optimiser, at no cost.
 template <class Raw>
 WL_INLINE void make_opaque(Raw& raw) {
-  if constexpr (sizeof(Raw) == sizeof(std::uint64_t)) {
+  if constexpr (sizeof(Raw) == sizeof(std::uint64_t)) {  // NOLINT(bugprone-branch-clone): it cannot compare assembly.
     asm volatile("" : "+r"(raw));
   } else {
 #if defined(__aarch64__)

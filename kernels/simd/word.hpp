@@ -64,6 +64,7 @@ template <bool Left, bool DoubleShift>
 WL_INLINE Word shift_in_nibble(const Word& own, const Word& beside) {
 #if HWY_TARGET == HWY_AVX3
   Word cells;  // The intrinsics would need a copy of every kernel, compiled for VBMI2.
+  // NOLINTNEXTLINE(bugprone-branch-clone): it cannot compare assembly.
   if constexpr (DoubleShift && Left) {
     asm("vpshldq $4, %2, %1, %0" : "=v"(cells.raw) : "v"(own.raw), "m"(beside.raw));
   } else if constexpr (DoubleShift) {

@@ -41,6 +41,7 @@ class GollyFixture : public testing::Test {
     for (std::string line; std::getline(lines, line);) {
       Point cell;
       int state = 0;
+      // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the answers are counted below.
       if (std::sscanf(line.c_str(), "At %" SCNd64 ",%" SCNd64 " -> %d", &cell.x, &cell.y, &state) != 3) continue;
       if (state != 0) cells.set_state(cell, static_cast<State>(state));
       ++answers;

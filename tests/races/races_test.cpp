@@ -493,7 +493,8 @@ TEST(Races, ASearchIsWatchedAndStoppedWhileThreadsRunItsSoups) {
   engines.cpu = [make = engines.cpu](const SoupSetup& setup) {
     return std::make_unique<PassingSoupEngine>(make(setup));
   };
-  // A CPU engine stands in for the GPU's, whose table of objects other threads read while it grows.
+  // A CPU engine stands in for the GPU's, whose table of objects other threads read while it grows. This rule's soups
+  // settle soon.
   for (const SearchEngines::Maker& gpu : {SearchEngines::Maker(), engines.cpu}) {
     engines.gpu = gpu;
     const auto live = make_live_search(std::nullopt);
@@ -501,7 +502,7 @@ TEST(Races, ASearchIsWatchedAndStoppedWhileThreadsRunItsSoups) {
       const PanningBrowser visitor(*live);
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
     });
-    SearchState state{{Rule(), {"races", parse_symmetry("C1")}}};
+    SearchState state{{Rule::parse("B36/S125"), {"races", parse_symmetry("C1")}}};
     StoppingSearchShow show(*live, 60);
     SearchPeers alone;
     const SearchEnd end = run_search(state, {.threads = 2, .by_soup = true}, engines, show, alone, show.token());

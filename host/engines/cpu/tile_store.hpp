@@ -39,13 +39,14 @@ class TileStore {
 
   /// Makes the slots below `slots` usable. Throws LimitError if the system has no more memory.
   void reserve(std::size_t slots) {
+    const std::size_t tile_words = tile_bytes_ / sizeof(std::uint64_t);
     while (tiles_.size() < slots) {
       TileChunk cells(tile_bytes_, tiles_.size(), std::max(most_tiles_, slots) - tiles_.size());
       std::uint64_t* words = cells.words();
       std::vector<Tile> tiles(cells.tiles());
       for (Tile& tile : chunks_.emplace_back(Chunk{std::move(cells), std::move(tiles)}).tiles) {
         tile.words = words;
-        words += tile_bytes_ / sizeof(std::uint64_t);
+        words += tile_words;
         tiles_.push_back(&tile);
       }
     }

@@ -22,6 +22,7 @@ StepPlan compile_steps(const BoardSetup& setup, const CudaDevice& device, std::s
 /// Runs `compile_steps` for one board on a thread of its own, once the board has run long enough to gain.
 class RuleCompiler {
  public:
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved.
   RuleCompiler(BoardSetup setup, CudaDevice device) : setup_(std::move(setup)), device_(std::move(device)) {}
   /// Waits for the kernel that the driver has in hand.
   ~RuleCompiler() { stop_.request_stop(); }

@@ -24,6 +24,7 @@ ObjectCounts ClusterSurvey::counts() const {
   std::unordered_map<const PeriodicCluster*, std::uint64_t> by_kind;
   for (const PlacedCluster& cluster : periodic) ++by_kind[cluster.kind];
   ObjectCounts result;
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): sums do not depend on the order.
   for (const auto& [kind, count] : by_kind) {
     for (const ClusterObject& object : kind->objects) result[object.apgcode] += count;
   }

@@ -97,7 +97,7 @@ TEST(EmulatedMachine, QueuesManyPassesOfADenseBoardForEachWait) {
   scope.take_activity();
   twins.gpu->advance(16 * 30);
   const emulator::Activity activity = scope.take_activity();
-  EXPECT_EQ(activity.launches, 3 * 16);
+  EXPECT_EQ(activity.launches, 3L * 16);
   EXPECT_EQ(activity.waits, 1);
   EXPECT_TRUE(twins.agree());
 }

@@ -14,7 +14,7 @@ namespace wl {
 
 class CodeNamer final : public ObjectNamer {
  public:
-  explicit CodeNamer(Rule rule) : rule_(std::move(rule)) {}
+  explicit CodeNamer(const Rule& rule) : rule_(rule) {}
 
   std::optional<std::vector<ObjectId>> objects_of(const Cells& cluster) override {
     ++calls;
