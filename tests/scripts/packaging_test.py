@@ -1,6 +1,7 @@
 """Tests the wheel, and what `pip install` says on a machine that lacks packages."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -44,6 +45,11 @@ def test_the_wheel_agrees_with_numpy_and_brings_its_own_libraries(tmp_path):
         copies = [path for path in loaded if path.name.startswith(name)]
         assert copies and all(path.is_relative_to(packages) for path in copies), name
     assert (packages / "warplife/py.typed").exists()
+
+
+def test_the_module_gets_no_debian_package():
+    [components] = re.findall(r'set\(CPACK_COMPONENTS_ALL "(.*)"\)', (BUILD / "CPackConfig.cmake").read_text())
+    assert set(components.split(";")) - {"mpi"} == {"main"}
 
 
 def test_every_missing_package_is_named_at_once(tmp_path):
