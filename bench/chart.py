@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws docs/images/speed.svg from the JSON of `bench/race.py` and of `warplife bench`. Needs python3-matplotlib."""
+"""Draws docs/images/speed.svg from the JSON of `bench/race.py` and of `warplife bench`. Needs matplotlib."""
 
 import argparse
 import json
