@@ -122,7 +122,7 @@ Command viewer_command(ViewSettings& settings) {
           }
           settings.size = glm::ivec2(size.width, size.height);
         }},
-       {"--theme", "dark|light|colour-blind|plain", "The colours",
+       {"--theme", theme_choices(), "The colours",
         [&](const std::string& name) { settings.theme = &find_theme(name); }},
        {"--ui-scale", "PERCENT", "The size of the panels (default: the desktop's)", [&](const std::string& text) {
           settings.scale = static_cast<double>(parse_count_between(text, 75, 400)) / 100;

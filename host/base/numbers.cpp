@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "host/base/error.hpp"
@@ -85,6 +86,12 @@ Size parse_size(std::string_view text) {
     throw LimitError(fmt::format("{:.60} has a side past the limit of 2^60; use a smaller size", text));
   }
   return {width->get_si(), height->get_si()};
+}
+
+double big_log2(const BigInt& value) {
+  long exponent = 0;
+  const double fraction = mpz_get_d_2exp(&exponent, value.get_mpz_t());
+  return std::log2(fraction) + static_cast<double>(exponent);
 }
 
 std::string with_separators(const BigInt& value) {

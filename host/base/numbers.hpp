@@ -27,6 +27,9 @@ struct Size {
 /// kMaxCoordinate.
 Size parse_size(std::string_view text);
 
+/// Of a positive number, which may be too large for a double.
+double big_log2(const BigInt& value);
+
 /// As in "-1,234,567".
 std::string with_separators(const BigInt& value);
 

@@ -97,4 +97,21 @@ struct BigRect {
   friend bool operator==(const BigRect&, const BigRect&) = default;
 };
 
+inline BigRect box_around_both(const BigRect& a, const BigRect& b) {
+  const BigInt x = std::min(a.x, b.x);
+  const BigInt y = std::min(a.y, b.y);
+  return {x, y, std::max<BigInt>(a.x + a.width, b.x + b.width) - x,
+          std::max<BigInt>(a.y + a.height, b.y + b.height) - y};
+}
+
+/// The cells that lie in both, if any.
+inline std::optional<BigRect> common_part(const BigRect& a, const BigRect& b) {
+  const BigInt x = std::max(a.x, b.x);
+  const BigInt y = std::max(a.y, b.y);
+  BigRect part{x, y, std::min<BigInt>(a.x + a.width, b.x + b.width) - x,
+               std::min<BigInt>(a.y + a.height, b.y + b.height) - y};
+  if (part.width <= 0 || part.height <= 0) return std::nullopt;
+  return part;
+}
+
 }  // namespace wl

@@ -89,7 +89,7 @@ class AboutForm final : public Form {
       }
     }
     if (link(ui, "edit", "Edit the name, author and comments", style.accent)) ui.session.perform(Action::EditNotes);
-    tooltip(ui, binding_of(Action::EditNotes).label, binding_of(Action::EditNotes).first_key());
+    action_tooltip(ui, Action::EditNotes);
     if (notes.comments.empty()) return;
     ImGui::Separator();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, style.px(0, 3));

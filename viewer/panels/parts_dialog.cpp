@@ -145,9 +145,7 @@ class PartsForm final : public Form {
 
     const ImVec2 cross = corner + ImVec2(size.x - style.px(15), style.px(15));
     const bool on_cross = hovered && ImGui::IsMouseHoveringRect(cross - style.px(11, 11), cross + style.px(11, 11));
-    for (const ImVec2 arm : {style.px(4, 4), style.px(4, -4)}) {
-      list.AddLine(cross - arm, cross + arm, on_cross ? style.error : style.faint, std::max(1.0F, 1.5F * style.scale));
-    }
+    draw_cross(ui, cross, on_cross ? style.error : style.faint);
     if (on_cross) tooltip(ui, "Remove this part");
     if (pressed && on_cross) removing_ = part.file;
     return pressed && !on_cross;

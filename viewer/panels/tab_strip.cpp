@@ -43,12 +43,8 @@ void draw_tab(const Ui& ui, const Tabs::Tab& tab, ImVec2 size, bool chosen, TabC
   list.AddText({corner.x + style.px(10), middle - std::round(ImGui::GetFontSize() / 2)},
                chosen ? style.text : style.faint, (name + mark).c_str());
   ImGui::PopFont();
-  if (chosen || hovered) {
-    const ImVec2 cross{corner.x + size.x - style.px(14), middle};
-    for (const ImVec2 arm : {style.px(4, 4), style.px(4, -4)}) {
-      list.AddLine(cross - arm, cross + arm, on_cross ? style.accent : style.faint, std::max(1.0F, 1.5F * style.scale));
-    }
-  }
+  if (chosen || hovered)
+    draw_cross(ui, {corner.x + size.x - style.px(14), middle}, on_cross ? style.accent : style.faint);
   if (on_cross) {
     tooltip(ui, binding_of(Action::CloseTab).label, chosen ? binding_of(Action::CloseTab).first_key() : "");
   } else if (name != state.name) {
@@ -124,7 +120,7 @@ void draw_tab_count(const Ui& ui) {
   if (link(ui, "tabs", fmt::format("{}/{}", place_of_front_tab(tabs) + 1, tabs.all().size()), ui.style.accent)) {
     ui.session.perform(Action::ListTabs);
   }
-  tooltip(ui, binding_of(Action::ListTabs).label, binding_of(Action::ListTabs).first_key());
+  action_tooltip(ui, Action::ListTabs);
 }
 
 std::unique_ptr<Form> make_tab_list_form(const Ui& ui) { return std::make_unique<TabListForm>(ui); }

@@ -19,7 +19,7 @@ void draw_speed(const Ui& ui, float right) {
   const float left = right - style.px(28) - std::round((text_width + ImGui::CalcTextSize(text.c_str()).x) / 2);
   ImGui::SetCursorPos({left, top + style.px(10)});
   if (link(ui, "step size", text, style.text)) ui.session.perform(Action::StepSize);
-  tooltip(ui, binding_of(Action::StepSize).label, binding_of(Action::StepSize).first_key());
+  action_tooltip(ui, Action::StepSize);
   ImGui::SetCursorPos({right - style.px(28), top + style.px(5)});
   action_button(ui, icon::kPlus, Action::Faster, speed.flat_out() ? Emphasis::Disabled : Emphasis::Plain, 28);
 }
@@ -52,7 +52,7 @@ void Transport::draw(const Ui& ui) {
   if (!narrow) {
     ImGui::SetCursorPos({style.px(16), top + style.px(10)});
     if (link(ui, "go", "Go to generation\u2026", style.faint)) ui.session.perform(Action::GoTo);
-    tooltip(ui, binding_of(Action::GoTo).label, binding_of(Action::GoTo).first_key());
+    action_tooltip(ui, Action::GoTo);
   }
   ImGui::SetCursorPosY(top);
   draw_speed(ui, width - style.px(narrow ? 8 : 12));

@@ -73,6 +73,16 @@ void tooltip(const Ui& ui, std::string_view text, std::string_view key) {
   ImGui::PopStyleVar();
 }
 
+void action_tooltip(const Ui& ui, Action action) {
+  tooltip(ui, binding_of(action).label, binding_of(action).first_key());
+}
+
+void draw_cross(const Ui& ui, ImVec2 middle, ImU32 colour) {
+  for (const ImVec2 arm : {ui.style.px(4, 4), ui.style.px(4, -4)}) {
+    ImGui::GetWindowDrawList()->AddLine(middle - arm, middle + arm, colour, std::max(1.0F, 1.5F * ui.style.scale));
+  }
+}
+
 bool icon_button(const Ui& ui, const char* id, const char* glyph, Emphasis emphasis, float side) {
   const Style& style = ui.style;
   const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -101,7 +111,7 @@ bool icon_button(const Ui& ui, const char* id, const char* glyph, Emphasis empha
 void action_button(const Ui& ui, const char* glyph, Action action, Emphasis emphasis, float side) {
   ImGui::PushID(static_cast<int>(action));
   if (icon_button(ui, "action", glyph, emphasis, side)) ui.session.perform(action);
-  tooltip(ui, binding_of(action).label, binding_of(action).first_key());
+  action_tooltip(ui, action);
   ImGui::PopID();
 }
 

@@ -57,6 +57,11 @@ std::string elided(std::string_view whole, float width);
 std::string elided_start(std::string_view whole, float width);
 /// For the last item, while the pointer is on it.
 void tooltip(const Ui& ui, std::string_view text, std::string_view key = {});
+/// With the action's label and key.
+void action_tooltip(const Ui& ui, Action action);
+
+/// The small cross that closes or removes what it lies on.
+void draw_cross(const Ui& ui, ImVec2 middle, ImU32 colour);
 
 enum class Emphasis : std::uint8_t { Plain, Disabled, On, Primary };
 

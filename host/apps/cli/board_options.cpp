@@ -7,6 +7,7 @@
 
 #include "host/base/error.hpp"
 #include "host/base/memory.hpp"
+#include "host/io/images/theme.hpp"
 
 namespace wl {
 namespace {
@@ -69,6 +70,12 @@ std::int64_t parse_count_between(std::string_view text, std::int64_t least, std:
 Option quiet_option(bool& quiet) {
   return {"-q,--quiet", "", "Show no progress, and no summary unless as JSON",
           [&quiet](const std::string&) { quiet = true; }};
+}
+
+std::string theme_choices() {
+  std::string choices;
+  for (const Theme& theme : themes()) choices += fmt::format("{}{}", choices.empty() ? "" : "|", theme.name);
+  return choices;
 }
 
 void refuse_if(bool wrong, const char* message) {

@@ -17,6 +17,9 @@ void add_backend_options(std::vector<Option>& options, BackendOptions& backend);
 /// --quiet, for a job that shows progress and ends with a summary.
 Option quiet_option(bool& quiet);
 
+/// The values of --theme, as in "dark|light".
+std::string theme_choices();
+
 /// Throws InputError with `message` if the options are `wrong`.
 void refuse_if(bool wrong, const char* message);
 

@@ -106,11 +106,9 @@ BigInt Sampling::Logarithmic::sample(unsigned long k) const {
 
 unsigned long Sampling::Logarithmic::first_after(const BigInt& generation) const {
   if (generation < 1) return 0;
-  long exponent = 0;
-  const double fraction = mpz_get_d_2exp(&exponent, generation.get_mpz_t());
-  const double bits = std::log2(fraction) + static_cast<double>(exponent);
   // This is no more than the answer, whichever way it was rounded.
-  auto k = static_cast<unsigned long>(bits / std::log2(static_cast<double>(base)) * static_cast<double>(steps));
+  auto k = static_cast<unsigned long>(big_log2(generation) / std::log2(static_cast<double>(base)) *
+                                      static_cast<double>(steps));
   // A sample is after the generation if it is half a generation later before it is rounded.
   const BigInt bound = raised_to(2 * generation + 1, steps);
   for (BigInt power = raised_to(base, k) << steps; power < bound; power *= base) ++k;

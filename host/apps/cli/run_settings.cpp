@@ -60,12 +60,6 @@ PictureSize parse_picture_size(std::string_view text) {
   return {static_cast<int>(size.width), static_cast<int>(size.height)};
 }
 
-std::string theme_choices() {
-  std::string choices;
-  for (const Theme& theme : themes()) choices += fmt::format("{}{}", choices.empty() ? "" : "|", theme.name);
-  return choices;
-}
-
 bool is_standard_output(const std::string& path) { return named_descriptor(path) == STDOUT_FILENO; }
 
 std::string pattern_path(const RunSettings& settings) {

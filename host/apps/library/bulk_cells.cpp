@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "host/apps/library/simulation_state.hpp"
+#include "host/io/formats/arrays.hpp"
 #include "host/model/pattern/quadtree.hpp"
 #include "host/model/pattern/reflection.hpp"
 #include "host/model/pattern/state_array.hpp"
@@ -141,12 +142,11 @@ Simulation Loader::from_states(std::span<const std::uint8_t> states, std::int64_
 
 Box Simulation::extent() const {
   const wl::Grid& grid = state_->grid();
-  Box whole = box_of(grid.bounds());
-  if (grid.width != 0 && grid.height != 0) return whole;
-  Box box = census().bounding_box.value_or(Box());
-  if (grid.width != 0) std::tie(box.x, box.width) = std::tie(whole.x, whole.width);
-  if (grid.height != 0) std::tie(box.y, box.height) = std::tie(whole.y, whole.height);
-  return box;
+  if (grid.width != 0 && grid.height != 0) return box_of(grid.bounds());  // With no census.
+  return state_->read([&grid](const wl::Backend& board) {
+    const wl::BigRect extent = wl::formats::array_extent(grid, board.census().bounds);
+    return Box{extent.x, extent.y, extent.width, extent.height};
+  });
 }
 
 void Simulation::read_states(const Box& region, std::span<std::uint8_t> states) const {

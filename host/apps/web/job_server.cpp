@@ -1,9 +1,5 @@
 #include "host/apps/web/job_server.hpp"
 
-#include <fmt/core.h>
-
-#include <filesystem>
-
 #include "host/apps/cli/board_options.hpp"
 #include "host/apps/web/shared_board.hpp"
 
@@ -11,11 +7,7 @@ namespace wl {
 namespace {
 
 std::string served_job_name(const BoardRequest& request) {
-  if (!request.soup_id.empty()) return "Soup " + request.soup_id;
-  if (request.pattern == "-") return "Standard input";
-  if (!request.pattern.empty()) return std::filesystem::path(request.pattern).filename().string();
-  if (!request.soup) return "Untitled";
-  return fmt::format("Soup {}x{}, seed {}", request.soup->width, request.soup->height, request.seed);
+  return request.soup_id.empty() ? request.name() : "Soup " + request.soup_id;
 }
 
 }  // namespace

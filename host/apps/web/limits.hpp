@@ -18,7 +18,6 @@ struct ServerLimits {
   int clients_kept_for_editors = 4;  ///< So that watchers cannot lock the owner out.
   int requests = 256;                ///< Connections that are not clients. One more ends the oldest.
   std::size_t header_bytes = std::size_t{32} << 10;
-  std::size_t watcher_message_bytes = std::size_t{64} << 10;  ///< An editor has `kLongestLiveMessage`.
   Rate messages{2000, 1000};
   Rate message_bytes{64 << 20, 16 << 20};
   std::size_t unsent_bytes = std::size_t{48} << 20;  ///< A client for which more is waiting is dropped.

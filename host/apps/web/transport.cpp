@@ -133,7 +133,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
     deadline_.cancel();
     input_.clear();
     stream_.set_option(websocket::stream_base::timeout{site_.limits.request_time, site_.limits.silence, true});
-    stream_.read_message_max(may_edit ? kLongestLiveMessage : site_.limits.watcher_message_bytes);
+    stream_.read_message_max(may_edit ? kLongestLiveMessage : kWatcherMessageBytes);
     stream_.write_buffer_bytes(std::size_t{64} << 10);  // The size of a frame. A ping can go between two.
     client_ = site_.live->connect(
         may_edit, [weak = weak_from_this(), thread = stream_.get_executor()](std::string bytes, bool binary) {

@@ -107,15 +107,6 @@ class TreeCropper {
 
 }  // namespace
 
-std::optional<BigRect> common_part(const BigRect& a, const BigRect& b) {
-  const BigInt x = std::max(a.x, b.x);
-  const BigInt y = std::max(a.y, b.y);
-  BigRect part{x, y, std::min<BigInt>(a.x + a.width, b.x + b.width) - x,
-               std::min<BigInt>(a.y + a.height, b.y + b.height) - y};
-  if (part.width <= 0 || part.height <= 0) return std::nullopt;
-  return part;
-}
-
 std::shared_ptr<const CellSource> cropped_cells(const CellSource& source, const BigRect& region) {
   constexpr std::int64_t kMostCellsReadInPlace = std::int64_t{1} << 26;
   const bool small = region.narrow() && region.width * region.height <= kMostCellsReadInPlace;

@@ -10,7 +10,4 @@ namespace wl::formats {
 /// is not expanded.
 std::shared_ptr<const CellSource> cropped_cells(const CellSource& source, const BigRect& region);
 
-/// The cells that lie in both, if any.
-std::optional<BigRect> common_part(const BigRect& a, const BigRect& b);
-
 }  // namespace wl::formats

@@ -144,7 +144,7 @@ void check_pattern_rule(const std::string& path, const Rule& rule) {
 void check_pattern_size(const std::string& path, const Grid& grid, const std::optional<BigRect>& box,
                         const std::optional<BigRect>& crop) {
   const std::optional<Format> format = pattern_file_type(path).format;
-  const std::optional<BigRect> live = box && crop ? formats::common_part(*box, *crop) : box;
+  const std::optional<BigRect> live = box && crop ? common_part(*box, *crop) : box;
   try {
     if (format == Format::Plaintext && live) formats::check_plaintext_area(live->width * live->height);
     if (names_array(path)) {

@@ -87,13 +87,6 @@ Framing frame_region(const BigRect& region, std::optional<PictureSize> size, Cel
   return framing;
 }
 
-BigRect box_around_both(const BigRect& a, const BigRect& b) {
-  const BigInt x = std::min(a.x, b.x);
-  const BigInt y = std::min(a.y, b.y);
-  return {x, y, std::max<BigInt>(a.x + a.width, b.x + b.width) - x,
-          std::max<BigInt>(a.y + a.height, b.y + b.height) - y};
-}
-
 BigRect default_region(const Census& census, const Grid& grid) {
   BigRect region = census.bounds.value_or(BigRect{-8, -8, 16, 16});
   const BigInt margin = std::max(region.width, region.height) / 32 + 2;

@@ -49,8 +49,6 @@ struct Framing {
 Framing frame_region(const BigRect& region, std::optional<PictureSize> size = std::nullopt,
                      CellEdges edges = CellEdges::Gaps);
 
-BigRect box_around_both(const BigRect& a, const BigRect& b);
-
 /// What a picture shows unless told otherwise: the live cells with a margin, within the grid.
 BigRect default_region(const Census& census, const Grid& grid);
 

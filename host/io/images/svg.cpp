@@ -12,8 +12,6 @@
 namespace wl {
 namespace {
 
-std::string svg_colour(Rgb colour) { return fmt::format("#{:02x}{:02x}{:02x}", colour.r, colour.g, colour.b); }
-
 std::string svg_text_element(std::string_view name, std::string_view words) {
   if (words.empty()) return "";
   std::string escaped;
@@ -72,7 +70,7 @@ std::string svg_cells(const Picture& samples, const Palette& palette) {
   std::string shapes;
   for (const auto& [tone, of_tone] : runs) {
     for (const std::string& path : of_tone.paths()) {
-      shapes += fmt::format("<path stroke=\"{}\" d=\"{}\"/>\n", svg_colour(palette[tone]), path);
+      shapes += fmt::format("<path stroke=\"{}\" d=\"{}\"/>\n", colour_text(palette[tone]), path);
     }
   }
   return shapes;
@@ -85,7 +83,7 @@ std::string svg_cell_edges(const Framing& framing, Rgb colour) {
   for (int y = 0; y <= view.height; ++y) path += fmt::format("M0 {}h{}", y, view.width);
   for (int x = 0; x <= view.width; ++x) path += fmt::format("M{} 0v{}", x, view.height);
   return fmt::format("<path stroke=\"{}\" stroke-width=\"{:.4g}\" stroke-linecap=\"square\" d=\"{}\"/>\n",
-                     svg_colour(colour), 1.0 / framing.cell_pixels, path);
+                     colour_text(colour), 1.0 / framing.cell_pixels, path);
 }
 
 }  // namespace
@@ -113,7 +111,7 @@ std::string encode_svg(const Picture& samples, const Framing& framing, const The
       "<rect width=\"{0}\" height=\"{1}\" fill=\"{4}\"/>\n"
       "<g transform=\"translate({5} {6}) scale({7})\" fill=\"none\">\n{8}</g>\n</svg>\n",
       framing.size.width, framing.size.height, svg_text_element("title", title), svg_text_element("desc", description),
-      svg_colour(palette[0]), left + shift, top + shift, framing.cell_pixels, shapes);
+      colour_text(palette[0]), left + shift, top + shift, framing.cell_pixels, shapes);
 }
 
 }  // namespace wl

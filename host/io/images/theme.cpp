@@ -63,6 +63,8 @@ std::uint8_t mix_channel(std::uint8_t from, std::uint8_t to, double share) {
 
 }  // namespace
 
+std::string colour_text(Rgb colour) { return fmt::format("#{:02x}{:02x}{:02x}", colour.r, colour.g, colour.b); }
+
 Rgb mix_colours(Rgb from, Rgb to, double share) {
   return {mix_channel(from.r, to.r, share), mix_channel(from.g, to.g, share), mix_channel(from.b, to.b, share)};
 }

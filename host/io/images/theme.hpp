@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -27,6 +28,9 @@ struct Rgb {
 /// A place in a palette: 0 is empty space, 1 the sparsest life and 255 a live cell, or a square full of them.
 using Tone = std::uint8_t;
 using Palette = std::array<Rgb, 256>;
+
+/// As in "#0b0e17".
+std::string colour_text(Rgb colour);
 
 /// `share` of the way from one colour to the other.
 Rgb mix_colours(Rgb from, Rgb to, double share);

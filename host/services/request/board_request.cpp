@@ -123,6 +123,13 @@ void check_one_source(const BoardRequest& request) {
 
 }  // namespace
 
+std::string BoardRequest::name() const {
+  if (pattern == "-") return "Standard input";
+  if (!pattern.empty()) return std::filesystem::path(pattern).filename().string();
+  if (!soup) return "Untitled";
+  return fmt::format("Soup {}x{}, seed {}", soup->width, soup->height, seed);
+}
+
 SoupSymmetry requested_symmetry(const BoardRequest& request) {
   return parse_symmetry(request.symmetry.empty() ? "C1" : request.symmetry);
 }

@@ -30,6 +30,8 @@ struct BoardRequest {
 
   /// Whether it asks for more than an empty board.
   [[nodiscard]] bool has_cells() const { return !pattern.empty() || text || soup || !soup_id.empty(); }
+  /// What to call the board, by its file or its soup. It names no folder.
+  [[nodiscard]] std::string name() const;
 };
 
 /// What a request comes to. A soup is only described, so that it can be made where the board lives.

@@ -25,13 +25,6 @@ std::string title_text(const std::string& name) {
   return shortened(formats::printable_line(name), kLongest);
 }
 
-std::string document_name(const BoardRequest& request) {
-  if (request.pattern == "-") return "Standard input";
-  if (!request.pattern.empty()) return std::filesystem::path(request.pattern).filename().string();
-  if (!request.soup) return "Untitled";
-  return fmt::format("Soup {}x{}, seed {}", request.soup->width, request.soup->height, request.seed);
-}
-
 /// Flips in `cells` the bits that are set in `region` of `source`. Returns false, part way, once they pass `max_bytes`.
 bool flip_into(Cells& cells, const CellSource& source, const Rect& region, std::uint64_t max_bytes) {
   struct TooMany {};
@@ -105,7 +98,7 @@ Document::Document(BoardRequest request, const BackendOptions& options, const Ru
   if (takes_known) request.rule.replace(0, known.name().size(), Rule().name());  // Both take any grid.
   BoardPlan plan = plan_board(request, options.max_memory);
   if (takes_known) plan.pattern.rule = known;
-  name_ = title_text(document_name(request));
+  name_ = title_text(request.name());
   const bool opened = !request.pattern.empty() || request.text;
   credit_ = opened ? Credit(plan.pattern.notes, request.text ? "" : name_) : Credit(plan.pattern.notes);
   if (std::error_code absent; std::filesystem::is_regular_file(request.pattern, absent)) source_path_ = request.pattern;

@@ -3,17 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/base/numbers.hpp"
+
 namespace wl {
 namespace {
 
 constexpr int kShareBits = 24;
 
 /// Of one more than `population`, so that an empty board has a place. It may be too large for a double.
-double population_octaves(const BigInt& population) {
-  long exponent = 0;
-  const double mantissa = mpz_get_d_2exp(&exponent, BigInt(population + 1).get_mpz_t());
-  return static_cast<double>(exponent) + std::log2(mantissa);
-}
+double population_octaves(const BigInt& population) { return big_log2(population + 1); }
 
 }  // namespace
 

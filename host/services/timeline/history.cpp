@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "host/base/numbers.hpp"
+
 namespace wl {
 namespace {
 
@@ -12,12 +14,7 @@ namespace {
 constexpr std::size_t kMostStates = 512;
 
 /// The logarithm of 1 + |b - a|, which may be too large for a double.
-double log_distance(const BigInt& a, const BigInt& b) {
-  const BigInt distance = abs(b - a) + 1;
-  long exponent = 0;
-  const double fraction = mpz_get_d_2exp(&exponent, distance.get_mpz_t());
-  return std::log2(fraction) + static_cast<double>(exponent);
-}
+double log_distance(const BigInt& a, const BigInt& b) { return big_log2(abs(b - a) + 1); }
 
 }  // namespace
 

@@ -89,11 +89,11 @@ Document opened_board(const Document& old, const Open& file) {
 Document soup_board(const Document& old, const NewSoup& soup) {
   // Planned under Life, which takes any grid, because the board's own rule may have no name that can be looked up.
   const auto board = old.board();
-  BoardPlan plan =
-      plan_board({.grid = board->grid().suffix(), .soup = soup.size, .density = soup.density, .seed = soup.seed}, 0);
+  const BoardRequest request{
+      .grid = board->grid().suffix(), .soup = soup.size, .density = soup.density, .seed = soup.seed};
+  BoardPlan plan = plan_board(request, 0);
   plan.pattern.rule = board->rule();
-  return board_after(old, std::move(plan),
-                     fmt::format("Soup {}x{}, seed {}", soup.size.width, soup.size.height, soup.seed));
+  return board_after(old, std::move(plan), request.name());
 }
 
 Document empty_board(const Document& old) {

@@ -20,8 +20,6 @@ using nlohmann::json;
 
 std::string json_text(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
 
-std::string colour_text(Rgb colour) { return fmt::format("#{:02x}{:02x}{:02x}", colour.r, colour.g, colour.b); }
-
 json colour_list(std::span<const Rgb> colours) {
   json list = json::array();
   for (const Rgb colour : colours) list.push_back(colour_text(colour));

@@ -16,8 +16,6 @@ inline constexpr std::size_t kStrokePoints = 1024;
 inline constexpr std::int64_t kStrokeCells = 1 << 16;
 inline constexpr std::size_t kDownloadBytes = std::size_t{32} << 20;
 inline constexpr std::int64_t kSoupSide = 1 << 14;
-/// For any message of a client that cannot edit.
-inline constexpr std::size_t kWatcherMessageBytes = std::size_t{64} << 10;
 
 inline constexpr int kUpdatesPerSecond = 60;
 inline constexpr std::uint64_t kUnacknowledgedUpdates = 2;

@@ -18,6 +18,8 @@ namespace wl {
 
 /// The longest message that a client may send. The transport refuses a longer one before it has arrived.
 inline constexpr std::size_t kLongestLiveMessage = std::size_t{16} << 20;
+/// The same for a client that cannot edit.
+inline constexpr std::size_t kWatcherMessageBytes = std::size_t{64} << 10;
 
 /// One browser's connection. Destroying it says that the browser has gone: `send` is not called after that.
 class LiveClient {
