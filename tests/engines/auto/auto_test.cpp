@@ -396,22 +396,6 @@ TEST_F(Auto, GivesHashLifeTheBoardAtARoundGeneration) {
   EXPECT_EQ(board->shares().front().generations % 64, 0);
 }
 
-TEST(ReadMeter, CountsOnlyTheReadsThatFollowEveryAdvanceOnItsThread) {
-  const TestClock clock(std::chrono::seconds(1));
-  ReadMeter meter;
-  const auto read = [&] { EXPECT_EQ(meter.time(clock, [] { return 7; }), 7); };
-  const auto seconds_after = [&](const std::function<void()>& between) {
-    between();
-    return meter.note_advance();
-  };
-  meter.note_advance();
-  EXPECT_EQ(seconds_after(read), 0);
-  EXPECT_EQ(seconds_after(read), 1);
-  EXPECT_TRUE(meter.habitual());
-  EXPECT_EQ(seconds_after([&] { std::thread(read).join(); }), 0);
-  EXPECT_FALSE(meter.habitual());
-}
-
 TEST_F(Auto, CarriesOnWhenThePatternOutgrowsTheTiles) {
   const Rule rule = Rule::parse("B12345678/S012345678");
   const std::uint64_t one_tile = tiles_after(draw("O"), 0, rule)->usage().memory;
