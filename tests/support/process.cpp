@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <system_error>
@@ -102,7 +103,9 @@ Finished Process::wait() {
 Finished shell(const Scratch& folder, const std::string& command) { return Process(folder, command).wait(); }
 
 bool eventually(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(5);
+  const char* patience = std::getenv("WARPLIFE_TEST_PATIENCE");
+  const auto deadline =
+      std::chrono::steady_clock::now() + std::chrono::seconds(patience != nullptr ? std::stoi(patience) : 300);
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(2));

@@ -63,7 +63,7 @@ class Process {
 /// Runs a Process to its end.
 Finished shell(const Scratch& folder, const std::string& command);
 
-/// Polls for up to five minutes. Returns whether `condition` came true.
+/// Polls for up to five minutes, or the seconds in WARPLIFE_TEST_PATIENCE. Returns whether `condition` came true.
 bool eventually(const std::function<bool()>& condition);
 
 }  // namespace wl

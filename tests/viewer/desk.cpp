@@ -7,7 +7,9 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 #include <stdexcept>
+#include <utility>
 
 // Last, because of its macros.
 #include <X11/Xatom.h>
@@ -120,12 +122,12 @@ void Desk::start(const std::string& command) {
   });
   if (ready) return;
   viewer_->signal(SIGKILL);
-  throw std::runtime_error("the viewer did not start: " + viewer_->wait().err);
+  throw std::runtime_error("the viewer did not start: " + std::exchange(viewer_, nullptr)->wait().err);
 }
 
 Finished Desk::wait_for_exit() {
   if (!eventually([&] { return title().empty(); })) viewer_->signal(SIGKILL);
-  return viewer_->wait();
+  return std::exchange(viewer_, nullptr)->wait();
 }
 
 void Desk::send(const std::string& commands) const {
@@ -152,7 +154,7 @@ void Desk::resize(int width, int height) const {
   send(fmt::format("windowsize {} {} {}", connection_->window, width, height));
 }
 
-void Desk::drop(const std::vector<std::string>& paths) const {
+void Desk::drop(const std::vector<std::string>& paths, const std::string& commands) const {
   const Connection& x = *connection_;
   const Window source = XCreateSimpleWindow(x.display, x.root(), 0, 0, 1, 1, 0, 0, 0);
   XSetSelectionOwner(x.display, x.atom("XdndSelection"), source, CurrentTime);
@@ -175,8 +177,11 @@ void Desk::drop(const std::vector<std::string>& paths) const {
                        .selection = request.selection,
                        .target = request.target,
                        .property = request.property};
+  viewer_->signal(SIGSTOP);
   XSendEvent(x.display, request.requestor, False, NoEventMask, &answer);
   XSync(x.display, False);
+  if (!commands.empty()) send(commands);
+  viewer_->signal(SIGCONT);
 }
 
 void Desk::set_clipboard(const std::string& text) {
@@ -218,6 +223,16 @@ long Desk::wakings() const {
     }
   }
   return total;
+}
+
+std::string Desk::post_mortem(const std::string& picture) {
+  if (!viewer_) return "no viewer is running";
+  std::ostringstream report;
+  report << "title: " << title() << "\nscreen: " << picture << '\n'
+         << run(fmt::format("ffmpeg -v error -y -f x11grab -i $DISPLAY -frames:v 1 '{}'", picture)).err;
+  viewer_->signal(SIGKILL);
+  report << std::exchange(viewer_, nullptr)->wait();
+  return report.str();
 }
 
 }  // namespace wl

@@ -45,8 +45,8 @@ class Desk {
   /// The xdotool command that puts the pointer there.
   [[nodiscard]] std::string move_to(Point place) const;
   void resize(int width, int height) const;
-  /// Does what a file manager does when files are dragged from it.
-  void drop(const std::vector<std::string>& paths) const;
+  /// Does what a file manager does when files are dragged from it. The viewer gets any `commands` along with them.
+  void drop(const std::vector<std::string>& paths, const std::string& commands = "") const;
   void set_clipboard(const std::string& text);
   [[nodiscard]] std::string clipboard() const;
 
@@ -54,6 +54,8 @@ class Desk {
   [[nodiscard]] Screenshot screenshot() const;
   /// How many times the viewer's threads have been given a core.
   [[nodiscard]] long wakings() const;
+  /// For a test that has failed: saves a picture of the screen, ends the viewer, and gives its title and its output.
+  [[nodiscard]] std::string post_mortem(const std::string& picture);
 
  private:
   struct Connection;

@@ -31,6 +31,12 @@ inline bool is_live(Rgb colour) {
 
 class ViewerWindow : public testing::Test {
  protected:
+  void TearDown() override {
+    if (!HasFailure()) return;
+    const std::string name = testing::UnitTest::GetInstance()->current_test_info()->name();
+    fmt::print("{}\n", desk.post_mortem(std::filesystem::absolute(name + ".png")));
+  }
+
   /// Retries `look` until it gives `expected`.
   template <class Value, class Look>
   static testing::AssertionResult comes_to(const Value& expected, const Look& look) {
