@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <random>
 
 #include "host/base/error.hpp"
@@ -99,7 +100,7 @@ bool Recovery::tick(double now, bool board_free) {
   const bool changed = worker_.collect();
   if (job_ && runner_.revision() >= *job_) {
     job_.reset();
-    not_before_ = now + std::max(kLeastSecondsBetweenCopies, kPausePerCopy * (now - job_began_));
+    not_before_ = now + std::max(kLeastSecondsBetweenCopies, kPausePerCopy * *job_seconds_);
   }
   remove_needless_copies();
   const Tabs::Tab* const tab = job_ || !worker_.idle() ? nullptr : outdated_tab();
@@ -136,14 +137,17 @@ const Tabs::Tab* Recovery::outdated_tab() const {
 }
 
 void Recovery::copy_front() {
-  const auto work = [this, tab = tabs_.front()](Document& document, const std::stop_token& stop) {
+  // The job times itself, since the main thread may hear of its end much later.
+  job_seconds_ = std::make_shared<double>();
+  const auto work = [this, tab = tabs_.front(), took = job_seconds_](Document& document, const std::stop_token& stop) {
+    const auto began = std::chrono::steady_clock::now();
     auto cells = Snapshot::of_board(*document.board(), std::min(document.copy_budget(), kMostRecoveryBytes), stop);
+    *took = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     if (!cells) throw_if_stopped(stop);
     return [this, tab, state = document.state(), cells = std::move(cells)] { write(tab, state, cells); };
   };
   runner_.post(JobRunner::Kind::Playback, "", work);
   job_ = runner_.posted();
-  job_began_ = now_;
 }
 
 void Recovery::write(Tabs::Id tab, const DocumentState& state, const std::optional<Snapshot>& cells) {

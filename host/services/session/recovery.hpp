@@ -64,8 +64,8 @@ class Recovery {
   Notices& notices_;
   std::map<Tabs::Id, Copy> copies_;
   std::vector<std::shared_ptr<RecoveryFolder>> taken_;
-  std::optional<std::uint64_t> job_;  // The runner's revision once the job that is under way has ended.
-  double job_began_ = 0;
+  std::optional<std::uint64_t> job_;     // The runner's revision once the job that is under way has ended.
+  std::shared_ptr<double> job_seconds_;  // What that job took of the board's time. It is the job's until then.
   double now_ = 0;
   double not_before_ = 0;
   bool warned_ = false;

@@ -173,6 +173,21 @@ TEST_F(Remembering, EditsAreCopiedWhileTheBoardRunsFlatOut) {
   EXPECT_TRUE(sitting->session.playback().running());
 }
 
+TEST_F(Remembering, AStalledWindowDoesNotPutOffTheNextCopy) {
+  constexpr double kHour = 3600;
+  const auto sitting = start();
+  Session& session = sitting->session;
+  session.set_notes({.name = "First"}, false);
+  sitting->until([&] { return session.document().modified; });  // That tick posts the copy.
+  sitting->now += kHour;
+  sitting->until([&] { return session.recovery().settled(); });
+  session.set_notes({.name = "Second"}, false);
+  sitting->settle();
+  const std::optional<double> due = session.recovery().due();
+  ASSERT_TRUE(due);
+  EXPECT_LT(due.value_or(0), sitting->now + kHour);
+}
+
 TEST_F(Remembering, ACopyThatCannotBeOpenedIsKeptAndBlocksNothing) {
   for (const bool damaged : {true, false}) {
     std::filesystem::remove_all(files.recovery);
