@@ -80,6 +80,19 @@ TEST_F(ViewerWindow, ZoomsAboutThePointerAndPans) {
   EXPECT_TRUE(eventually([&] { return live_box().left > fitted.left + 20; }));
 }
 
+TEST_F(ViewerWindow, MakesNoRequestOfTheDisplayForEachMoveOfThePointer) {
+  start_with_glider();
+  const auto writes = [&] { return desk.run("sed -n 's/^syscw: //p' /proc/$(cat .pid)/io").out; };
+  const std::string before = writes();
+  if (before.empty()) GTEST_SKIP() << "this kernel does not count a process's writes";
+  constexpr int kMoves = 1000;
+  std::string moves;
+  for (int move = 0; move < kMoves; ++move) moves += desk.move_to({100 + move % 50, 150});
+  desk.send_at_once(moves + "key space");
+  ASSERT_TRUE(titled("generation 1 "));
+  EXPECT_LT(std::stol(writes()) - std::stol(before), kMoves);
+}
+
 TEST_F(ViewerWindow, DrawsPastesCopiesAndUndoes) {
   const Point origin = start_with_glider();
   const auto shown = [&] { return cells_shown(origin); };

@@ -116,7 +116,8 @@ void Window::listen() {
   glfwSetCharCallback(handle_, [](GLFWwindow* from, unsigned letter) {
     of(from).events_.emplace_back(TextEvent{letter, of(from).repeating_, of(from).shifted_});
   });
-  glfwSetCursorPosCallback(handle_, [](GLFWwindow* from, double x, double y) { of(from).on_pointer(x, y); });
+  glfwSetCursorPosCallback(
+      handle_, [](GLFWwindow* from, double x, double y) { of(from).events_.emplace_back(PointerEvent{Pixel(x, y)}); });
   glfwSetCursorEnterCallback(handle_, [](GLFWwindow* from, int entered) {
     if (entered == GLFW_FALSE) of(from).events_.emplace_back(PointerEvent{});
   });
@@ -145,11 +146,20 @@ void Window::on_key(int key, int scancode, int action, int modifiers) {
   if (!name.empty()) events_.emplace_back(KeyEvent{std::move(name), modifiers_of(modifiers), repeating_});
 }
 
-void Window::on_pointer(double x, double y) {
-  // The pointer comes in screen coordinates, which on some HiDPI desktops are larger than pixels.
-  glm::ivec2 screen{};
-  glfwGetWindowSize(handle_, &screen.x, &screen.y);
-  events_.emplace_back(PointerEvent{Pixel(x, y) * Pixel(size()) / Pixel(glm::max(screen, 1)) + 0.5});
+// The pointer comes in screen coordinates, which on some HiDPI desktops are larger than pixels. To ask for a size is to
+// wait for the X server. Done at each move, that would keep GLFW polling for as long as the mouse outran the server.
+void Window::convert_pointer_to_pixels() {
+  std::optional<Pixel> ratio;
+  for (Event& event : events_) {
+    auto* pointer = std::get_if<PointerEvent>(&event);
+    if (pointer == nullptr || !pointer->at) continue;
+    if (!ratio) {
+      glm::ivec2 screen{};
+      glfwGetWindowSize(handle_, &screen.x, &screen.y);
+      ratio = Pixel(size()) / Pixel(glm::max(screen, 1));
+    }
+    pointer->at = *pointer->at * *ratio + 0.5;
+  }
 }
 
 void Window::show(bool fullscreen) {
@@ -180,6 +190,7 @@ std::vector<Event> Window::wait(std::optional<double> until) {
     glfwPollEvents();
   }
   if (fullscreen_by_ && (finder_->monitor() != nullptr || now() >= *fullscreen_by_)) set_fullscreen(true);
+  convert_pointer_to_pixels();
   return std::exchange(events_, {});
 }
 

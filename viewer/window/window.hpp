@@ -65,7 +65,7 @@ class Window final : public Desktop {
   static Window& of(GLFWwindow* handle);
   void listen();
   void on_key(int key, int scancode, int action, int modifiers);
-  void on_pointer(double x, double y);
+  void convert_pointer_to_pixels();
 
   Library library_;  // It destroys the windows and the cursors.
   GLFWwindow* handle_ = nullptr;
