@@ -1,7 +1,7 @@
 find_package(X11 REQUIRED)
 
 warplife_test(window_tests
-  SOURCES browsing_test.cpp building_test.cpp desk.cpp tabs_window_test.cpp window_test.cpp
+  SOURCES browsing_test.cpp building_test.cpp desk.cpp held_input_test.cpp tabs_window_test.cpp window_test.cpp
   LIBRARIES warplife_io warplife_test_process X11::X11)
 target_compile_definitions(window_tests PRIVATE WARPLIFE_SHADER_CACHE="${CMAKE_CURRENT_BINARY_DIR}/shader-cache")
 add_executable(warplife-view-emulated)

@@ -27,6 +27,7 @@ TEST_F(BrowsingWindow, FindsAFileAmongThousandsByTyping) {
   for (int number = 0; number < 4400; ++number) {
     desk.folder().write(fmt::format("all/p{:04}.rle", number), "#C Not it\nx = 3, y = 1\n3o!");
   }
+  desk.folder().write("all/p4321.rle", "x = 1, y = 3\no$o$o!");
   desk.folder().write("all/more/r1.rle", "#N Snark\nx = 2, y = 2\n2o$2o!");
   desk.folder().write("all/more/r2.rle", "#C Four snarks make a loop\nx = 7, y = 1\n7o!");
   ASSERT_EQ(mkfifo((desk.folder() / "all/snark.rle").c_str(), 0600), 0);
@@ -39,14 +40,14 @@ TEST_F(BrowsingWindow, FindsAFileAmongThousandsByTyping) {
   desk.send("key Next");
   ASSERT_TRUE(titled("population 7 - r2.rle"));
 
-  // The only match has a picture of its one row of cells, at the left of the list's first row.
+  // The only match has a picture at the left of the list's first row. No other file is a column of cells.
   desk.send("key ctrl+o type 4321");
   const Rect first_row = Rect::at({20, 80}, 50, 45);
   Rect picture;
   ASSERT_TRUE(comes_to(true, [&] {
     const Screenshot shot = desk.screenshot();
     picture = shot.box_of(is_live, Rect::at({20, 80}, 50, 200));
-    return !picture.empty() && picture.clipped(first_row) == picture && picture.width() > 2 * picture.height();
+    return !picture.empty() && picture.clipped(first_row) == picture && picture.height() > 2 * picture.width();
   }));
   desk.send_at_once(desk.move_to({picture.left + 100, picture.top}) + "click --repeat 2 --delay 1 1");
   ASSERT_TRUE(titled("population 3 - p4321.rle"));

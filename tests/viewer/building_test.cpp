@@ -70,14 +70,12 @@ TEST_F(BuildingWindow, AnEaterOnAGunsStreamMakesAnOscillatorOfPeriod30) {
   desk.send_at_once("key asterisk 3 0 Return Tab Tab Tab");
   ASSERT_TRUE(titled("generation 90 - population 43 "));
 
-  // The answer offers its apgcode for the clipboard, somewhere down the middle of the window.
+  // The answer reaches further left than a message that the viewer is busy. Its apgcode can be copied by a click.
   desk.send("key F6");
-  std::string clicks;
-  for (int y = 10; y < 170; y += 7) clicks += desk.move_to({230, y}) + "click --delay 1 1";
-  EXPECT_TRUE(comes_to(std::string("xp30_"), [&] {
-    desk.send(clicks);
-    return desk.clipboard().substr(0, 5);
-  }));
+  const auto is_text = [](Rgb colour) { return colour.r > 150; };
+  ASSERT_TRUE(comes_to(false, [&] { return desk.screenshot().box_of(is_text, Rect::at({100, 110}, 40, 12)).empty(); }));
+  desk.send_at_once(desk.move_to({230, 132}) + "click 1");
+  EXPECT_TRUE(comes_to(std::string("xp30_"), [&] { return desk.clipboard().substr(0, 5); }));
 }
 
 TEST_F(BuildingWindow, DragsASelectionPastesByXorAndDrawsARectangle) {

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <cfloat>
-#include <chrono>
 #include <cmath>
 
 #include "host/base/error.hpp"
@@ -112,7 +111,8 @@ struct Gui::Parts {
   Dialogs dialogs;
   Messages messages;
   std::optional<Layout> layout;
-  std::chrono::steady_clock::time_point last_frame;
+  double now = 0;
+  double last_frame = 0;
   HudState hud;
   bool close_menu = false;
 };
@@ -153,6 +153,8 @@ bool Gui::resize(glm::ivec2 size, double scale) {
   update();
   return true;
 }
+
+void Gui::set_time(double now) { parts_->now = now; }
 
 void Gui::point(std::optional<Pixel> at) {
   feed_pointer(ImGui::GetIO(), at ? to_im(*at) : ImVec2(-FLT_MAX, -FLT_MAX));
@@ -210,9 +212,8 @@ void Gui::update() {
 void Gui::run_frame(bool drawn) {
   Parts& parts = *parts_;
   if (!parts.layout) return;
-  const auto now = std::chrono::steady_clock::now();
-  ImGui::GetIO().DeltaTime =
-      std::clamp(std::chrono::duration<float>(now - std::exchange(parts.last_frame, now)).count(), 1e-6F, 1.0F);
+  const double elapsed = parts.now - std::exchange(parts.last_frame, parts.now);
+  ImGui::GetIO().DeltaTime = static_cast<float>(std::clamp(elapsed, 1e-6, 1.0));
   parts.style.set_theme(*session_.looks().theme);
   parts.style.load_missing_letters();
   ImGui::NewFrame();

@@ -20,6 +20,9 @@ class Gui {
   /// Also gives the session its layout. Returns whether anything changed.
   bool resize(glm::ivec2 size, double scale);
 
+  /// The panels' clock, in seconds. It stands still between calls, so that the time that it takes to handle two clicks
+  /// cannot part a double click.
+  void set_time(double now);
   void point(std::optional<Pixel> at);
   void click(const ButtonEvent& event);
   void scroll(double notches);

@@ -56,20 +56,35 @@ bool App::fit_to_window() {
 
 bool App::takes_events() const {
   if (!session_.defers_input()) return true;
-  const auto may_stop = [](const Event& event) {
+  const auto is_escape = [](const Event& event) {
     const auto* key = std::get_if<KeyEvent>(&event);
-    return (key != nullptr && key->name == "Esc") || std::holds_alternative<ButtonEvent>(event);
+    return key != nullptr && key->name == "Esc";
   };
-  return session_.slow_job() != nullptr && std::ranges::any_of(held_, may_stop);
+  return session_.slow_job() != nullptr && std::ranges::any_of(held_, is_escape);
+}
+
+bool App::offer_to_panels(const Event& event) {
+  if (const auto* pointer = std::get_if<PointerEvent>(&event)) gui_.point(pointer->at);
+  const auto* button = std::get_if<ButtonEvent>(&event);
+  if (button != nullptr) gui_.click(*button);
+  return button != nullptr && button->down;
 }
 
 bool App::handle_events(std::vector<Event> events) {
   handling_since_ = Window::now();
-  if (!held_.empty() && takes_events()) gui_.update();  // The job may have opened a dialog.
-  std::ranges::move(events, std::back_inserter(held_));
+  gui_.set_time(handling_since_);
+  const bool announced = session_.defers_input() && session_.slow_job() != nullptr;
+  const bool waited = announced || !held_.empty();
+  for (Event& event : events) {
+    if (!announced || !offer_to_panels(event)) held_.push_back(std::move(event));
+  }
+  if (waited && takes_events()) {
+    on(PointerEvent{pointer_});  // Where it was before the events that are held.
+    gui_.update();               // The job may have opened a dialog.
+  }
   const std::size_t count = held_.size();
   for (; !held_.empty() && takes_events(); held_.pop_front()) handle(held_.front());
-  return held_.size() != count;
+  return held_.size() != count || (announced && !events.empty());
 }
 
 void App::handle(const Event& event) {

@@ -30,8 +30,11 @@ class App {
   bool fit_to_window();
   /// Handles `events` in order, or holds them back until it `takes_events`. Returns whether it handled any.
   bool handle_events(std::vector<Event> events);
-  /// Not while the session defers input, unless the job is slow and an event that is held could stop it.
+  /// Not while the session defers input, unless the job is slow and Esc is waiting to stop it.
   [[nodiscard]] bool takes_events() const;
+  /// Lets the pointer reach the panels ahead of the events that are held, so that a slow job can be stopped with it.
+  /// Returns whether that uses the event up: a press was aimed at what is shown now, and not at what the job brings.
+  bool offer_to_panels(const Event& event);
   void handle(const Event& event);
   void on(const PointerEvent& event);
   void on(const ButtonEvent& event);
